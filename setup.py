@@ -1,0 +1,33 @@
+"""Compiles every module that imports `cython`. SRL_CHECKED=1 turns bounds checks on."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+CHECKED = os.environ.get("SRL_CHECKED") == "1"
+KERNELS = [
+    Extension(
+        ".".join(path.relative_to("src").with_suffix("").parts),
+        [str(path)],
+        extra_compile_args=[] if os.name == "nt" else ["-O3", "-g0"],
+    )
+    for path in sorted(Path("src").rglob("*.py"))
+    if "\nimport cython\n" in path.read_text(encoding="utf-8")
+]
+
+setup(
+    ext_modules=cythonize(
+        KERNELS,
+        build_dir="build/checked" if CHECKED else "build/cython",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,1 @@
+"""Running a job over many inputs: workers, resumable outputs and clusters."""

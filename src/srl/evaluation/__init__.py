@@ -1,0 +1,1 @@
+"""Scores for roles and trees, feature coverage and significance."""

@@ -1,0 +1,1 @@
+"""Named features and the feature sets built from them."""

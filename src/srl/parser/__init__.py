@@ -1,0 +1,1 @@
+"""Musillo and Merlo's left-corner parser with function labels."""

@@ -1,0 +1,1 @@
+"""Predicates, their senses and their arguments."""

@@ -1,0 +1,1 @@
+"""The one learner: training, calibration, scoring and the model file."""

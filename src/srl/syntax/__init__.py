@@ -1,0 +1,1 @@
+"""Batches of trees and frames, held as arrays."""

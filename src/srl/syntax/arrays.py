@@ -1,0 +1,32 @@
+"""The array types of a batch, and ragged lists held as offsets into a flat array."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float32]
+Codes = NDArray[np.uint64]
+
+
+def offsets(sizes: Ints) -> Ints:
+    """Where each list begins, and where the last ends: [2, 0, 1] gives [0, 2, 2, 3]."""
+    result = np.zeros(len(sizes) + 1, np.intp)
+    np.cumsum(sizes, out=result[1:])
+    return result
+
+
+def owners(first: Ints) -> Ints:
+    """The list that each item belongs to: offsets [0, 2, 2, 3] give [0, 0, 2]."""
+    return np.repeat(np.arange(len(first) - 1), np.diff(first))
+
+
+def grouped(owner: Ints, count: int) -> Ints:
+    """The offsets of `count` lists, from each item's list in ascending order."""
+    return offsets(np.bincount(owner, minlength=count))
+
+
+def ranges(start: Ints, end: Ints) -> Ints:
+    """All the ranges, end to end: [3, 7] to [5, 8] gives [3, 4, 7]."""
+    first = offsets(end - start)
+    return np.arange(first[-1]) + np.repeat(start - first[:-1], end - start)

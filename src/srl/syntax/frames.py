@@ -1,0 +1,65 @@
+"""A batch of frames: predicates with their labelled spans."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from srl.syntax.arrays import Floats, Ints, offsets, owners, ranges
+from srl.syntax.strings import Strings
+
+PREDICATE_ROLES = frozenset({"V", "C-V"})
+
+
+@dataclass(frozen=True, eq=False)
+class Frames:
+    """Frames in order of their predicates, and each frame's spans in order of their starts.
+
+    Positions are those of the batch's `Trees`. The predicate's own spans are among the spans,
+    as `V` and `C-V`. Roles have their long names: ARG0, ARGM-TMP, R-ARG1, C-ARG1.
+    """
+
+    predicate: Ints  # per frame, a word
+    rolesets: Strings  # per frame: take_over.12, or lemma.XX when the sense is unknown
+    files: Strings  # per frame, the frame file's name: take
+    first_span: Ints  # offsets by frame
+    roles: Strings  # per span
+    start: Ints
+    end: Ints
+    confidence: Floats  # per span; 1 when the source gives none
+
+    @classmethod
+    def empty(cls) -> Frames:
+        none, names = np.empty(0, np.intp), Strings.of([])
+        return cls(none, names, names, offsets(none), names, none, none, np.empty(0, np.float32))
+
+    def __len__(self) -> int:
+        return len(self.predicate)
+
+    @cached_property
+    def frame(self) -> Ints:
+        """Per span, its frame."""
+        return owners(self.first_span)
+
+    @cached_property
+    def lemmas(self) -> Strings:
+        """Per frame, the roleset's stem: take_over."""
+        return self.rolesets.map(lambda roleset: roleset.rpartition(".")[0] or roleset)
+
+    def take(self, frames: Ints, shift: Ints | None = None) -> Frames:
+        """The chosen frames, each moved by its `shift` in words."""
+        shift = np.zeros_like(frames) if shift is None else shift
+        span_from, span_to = self.first_span[frames], self.first_span[frames + 1]
+        spans, moved = ranges(span_from, span_to), np.repeat(shift, span_to - span_from)
+        return Frames(
+            self.predicate[frames] + shift,
+            self.rolesets.take(frames),
+            self.files.take(frames),
+            offsets(span_to - span_from),
+            self.roles.take(spans),
+            self.start[spans] + moved,
+            self.end[spans] + moved,
+            self.confidence[spans],
+        )

@@ -1,0 +1,1 @@
+"""Word taggers: parts of speech, base chunks and named entities."""
