@@ -1,0 +1,21 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = os.environ.get("SRL_TEST_DATA")
+    if not folder:
+        pytest.skip("set SRL_TEST_DATA to the folder that holds corpora/ and inputs/")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def corpora(shared):
+    return shared / "corpora"
