@@ -1,0 +1,78 @@
+"""The `srl` command. Each subcommand is `command` in the module of its name, loaded on demand."""
+
+import os
+import signal
+from importlib import import_module
+from typing import Any
+
+import click
+
+from srl.cli.messages import report
+from srl.cli.signals import die_of, stopping_on_signals
+from srl.errors import SrlError
+from srl.version import VERSION
+
+COMMANDS = (
+    "label",
+    "parse",
+    "score",
+    "convert",
+    "featurize",
+    "prune",
+    "train-ova",
+    "coverage",
+    "cluster",
+    "train-parser",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in COMMANDS if self.get_command(ctx, name)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = f"srl.cli.{cmd_name.replace('-', '_')}"
+        try:
+            return import_module(module).command
+        except ModuleNotFoundError as error:
+            if error.name != module:
+                raise
+            return None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            die_of(signal.SIGPIPE)
+        except SrlError as error:
+            report(str(error))
+        except OSError as error:
+            report(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        except MemoryError:
+            report("out of memory; try fewer --jobs or a smaller input")
+        ctx.exit(1)
+
+
+@click.group("srl", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, message="srl %(version)s")
+def group() -> None:
+    """Semantic role labeling: who did what to whom, when, where and why.
+
+    Inputs are file arguments, or standard input when there are none or one is `-`. Data goes
+    to standard output or -o, and everything else to standard error.
+
+    \b
+    Examples:
+      srl label < parses.mrg
+      srl label --input text --format jsonl article.txt
+    """
+
+
+def main() -> None:
+    # BLAS would start a thread per core as NumPy loads; our parallel work is in processes.
+    for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    with stopping_on_signals():
+        group(prog_name="srl")
