@@ -1,1 +1,1 @@
-"""Scores for roles and trees, feature coverage and significance."""
+"""Scores of roles and of trees, tests of significance, and the coverage of features."""

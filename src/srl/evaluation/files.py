@@ -1,0 +1,64 @@
+"""Scoring one file against another, whether they hold roles or trees."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+
+from srl.errors import SrlError
+from srl.evaluation.counts import Report
+from srl.evaluation.parseval import TreeScores
+from srl.evaluation.roles import RoleScores
+from srl.evaluation.significance import Scores, compare, joint_outcomes
+from srl.formats.inputs import aligned, read_batches
+from srl.syntax.batch import Batch
+from srl.version import VERSION
+
+
+def score_files(
+    gold: str,
+    predicted: str,
+    against: str | None = None,
+    predicates: str = "all",
+    encoding: str = "utf-8",
+    seed: int = 0,
+    advance: Callable[[int], None] = lambda sentences: None,
+) -> Report:
+    """The report on `predicted`, compared with a second system's file if `against` names one.
+
+    Roles are scored when both files have them, and trees when either is a file of trees.
+    """
+    gold_head, gold_batches = _peek(gold, encoding)
+    head, batches = _peek(predicted, encoding)
+    roles = all(batch.frames is not None for batch in gold_head + head)
+    if not roles and predicates != "all":
+        trees = next(batch for batch in gold_head + head if batch.frames is None)
+        raise SrlError(f"{trees.source}: has no roles, so --predicates does not apply")
+
+    def counted() -> Iterator[Batch]:
+        for batch in gold_batches:
+            yield batch
+            advance(len(batch))
+
+    def start() -> Scores:
+        return RoleScores(predicates) if roles else TreeScores()
+
+    scores, rival = start(), start()
+    if against is None:
+        for pair in aligned(counted(), batches):
+            scores.add(*pair)
+        report = scores.report()
+    else:
+        both = (batches, _peek(against, encoding)[1])
+        comparison = compare(joint_outcomes(counted(), both, (scores, rival)), seed)
+        report = scores.report()
+        report["comparison"] = {"overall": rival.report()["overall"], **comparison}
+    report["signature"] += f"|version:{VERSION}"
+    return report
+
+
+def _peek(path: str, encoding: str) -> tuple[list[Batch], Iterator[Batch]]:
+    """The file's first batch, if it has one, and all its batches."""
+    batches = iter(read_batches([path], encoding=encoding))
+    head = list(islice(batches, 1))
+    return head, chain(head, batches)
