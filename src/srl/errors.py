@@ -7,3 +7,10 @@ class SrlError(Exception):
 
 class ModelError(SrlError):
     """A model that is foreign, damaged, too new or made for another job."""
+
+
+def describe(error: SrlError | OSError) -> str:
+    """The line that a user is shown."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

@@ -1,1 +1,1 @@
-"""Running a job over many inputs: workers, resumable outputs and clusters."""
+"""Running a model over inputs: streaming, worker processes, resumable folders and clusters."""

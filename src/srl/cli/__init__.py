@@ -9,7 +9,7 @@ import click
 
 from srl.cli.messages import report
 from srl.cli.signals import die_of, stopping_on_signals
-from srl.errors import SrlError
+from srl.errors import SrlError, describe
 from srl.version import VERSION
 
 COMMANDS = (
@@ -46,10 +46,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             die_of(signal.SIGPIPE)
-        except SrlError as error:
-            report(str(error))
-        except OSError as error:
-            report(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        except (SrlError, OSError) as error:
+            report(describe(error))
         except MemoryError:
             report("out of memory; try fewer --jobs or a smaller input")
         ctx.exit(1)
@@ -74,5 +72,6 @@ def main() -> None:
     # BLAS would start a thread per core as NumPy loads; our parallel work is in processes.
     for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     with stopping_on_signals():
         group(prog_name="srl")

@@ -20,19 +20,20 @@ _STREAMS = {"-": "/dev/fd/1", "/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/f
 
 
 @contextmanager
-def atomic_output(path: AnyPath, compress: bool = True) -> Iterator[BinaryIO]:
+def atomic_output(path: AnyPath, compress: bool = True, sync: bool = True) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only if the block ends without an exception.
 
     `-` is standard output. Devices, pipes and open descriptors are written directly. A symbolic
     link is followed, and a replaced file keeps its mode. With `compress`, the suffix picks a
-    compression. A second writer of the same path waits for the first.
+    compression. With `sync`, the data is on disk before it gets its name, so that it survives a
+    power cut. A second writer of the same path waits for the first.
     """
     name = os.fspath(path)
     with ExitStack() as stack:
         with _naming(name):
             descriptor = _open_stream(name)
             if descriptor is None:
-                descriptor = stack.enter_context(_replacing(name))
+                descriptor = stack.enter_context(_replacing(name, sync))
             else:
                 stack.callback(os.close, descriptor)
         raw = _NamedFile(descriptor, "wb", closefd=False)
@@ -97,7 +98,7 @@ def _open_stream(name: str) -> int | None:
 
 
 @contextmanager
-def _replacing(name: str) -> Iterator[int]:
+def _replacing(name: str, sync: bool) -> Iterator[int]:
     target = Path(os.path.realpath(name))
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
@@ -110,7 +111,8 @@ def _replacing(name: str) -> Iterator[int]:
             os.fchmod(descriptor, target.stat().st_mode & 0o777)
         yield descriptor
         with _naming(name):
-            os.fsync(descriptor)
+            if sync:
+                os.fsync(descriptor)
             partial.replace(target)
     finally:
         if _is_at(descriptor, partial):

@@ -1,0 +1,128 @@
+"""The options that `label` and `parse` share, and the run that they describe."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from srl.cli import options
+from srl.cli.messages import report
+from srl.cli.progress import progress
+
+if TYPE_CHECKING:
+    from srl.batch.sources import Source
+    from srl.batch.work import Task
+    from srl.formats.outputs import Format
+
+ROLE_FORMATS = ("conll", "props", "jsonl", "bio", "text", "html")
+
+
+class BatchOptions(NamedTuple):
+    inputs: tuple[str, ...]
+    output: str
+    output_dir: str | None
+    jobs: int
+    scheduler: str | None
+    encoding: str
+
+    @property
+    def to_terminal(self) -> bool:
+        return self.output_dir is None and is_terminal(self.output)
+
+    def format(self, name: str | None, frames: str | None = None) -> Format:
+        """The format that `format_options` chose, by default text on a terminal and else conll."""
+        return choose_format(name or ("text" if self.to_terminal else "conll"), frames)
+
+    def run(self, task: Task, source: Source, layout: Format) -> None:
+        """Do the run, and exit 1 after it if any sentence or input was damaged."""
+        from pathlib import Path
+
+        from srl.batch.runner import Run
+        from srl.batch.work import Work
+
+        work = Work(task, layout if self.output_dir else fitted(layout, self.output))
+        # In a pipeline, the terminal belongs to the next command.
+        alone = bool(self.output_dir) or self.output != "-" or stat.S_ISREG(os.fstat(1).st_mode)
+        with progress("sentences", shown=alone and not self.to_terminal) as advance:
+            run = Run(work, source, report, advance, self.jobs, self.scheduler)
+            if self.output_dir is None:
+                clean = run.to_file(self.inputs, self.output)
+            else:
+                clean = run.to_folder(self.inputs, Path(self.output_dir))
+        if not clean:
+            click.get_current_context().exit(1)
+
+
+def is_terminal(output: str) -> bool:
+    descriptor = {"-": 1, "/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2}.get(output)
+    return output.startswith(("/dev/tty", "/dev/pts/")) or os.isatty(descriptor or -1)
+
+
+def choose_format(name: str, frames: str | None) -> Format:
+    from srl.formats.outputs import FORMATS
+
+    if frames is not None and not FORMATS[name].explains:
+        raise click.UsageError(f"{name} has no place for --frames; use jsonl, text or html")
+    return FORMATS[name].with_frames(frames)
+
+
+def fitted(layout: Format, output: str) -> Format:
+    """The format as it should be written to `output`, which may be a terminal."""
+    if not is_terminal(output):
+        return layout
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return layout.on_terminal(colour)
+
+
+def batch_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add FILES, -o, --output-dir, --jobs, --scheduler and --encoding, passed as `batch`."""
+
+    @options.inputs
+    @options.encoding
+    @options.output
+    @click.option(
+        "--output-dir",
+        type=click.Path(file_okay=False, readable=False),
+        metavar="DIR",
+        help="Write one output per input into DIR. A rerun skips those that are finished.",
+    )
+    @options.jobs
+    @click.option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Do the work on the dask.distributed cluster at ADDRESS, such as tcp://head:8786.",
+    )
+    @wraps(command)
+    def gather(**given: Any) -> None:
+        batch = BatchOptions(*map(given.pop, BatchOptions._fields))
+        if "" in (batch.output, batch.output_dir, batch.scheduler):  # a shell's unset variable
+            raise click.UsageError("-o, --output-dir and --scheduler cannot be empty")
+        if batch.output_dir is not None and batch.output != "-":
+            raise click.UsageError("give -o or --output-dir, not both")
+        if batch.output_dir is not None and "-" in batch.inputs:
+            raise click.UsageError("--output-dir names outputs after input files; give FILES")
+        command(batch=batch, **given)
+
+    return gather
+
+
+def format_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --format and --frames, passed as `format_name` and `frames`."""
+    command = click.option(
+        "--frames",
+        type=click.Path(file_okay=False),
+        metavar="DIR",
+        help="Say what rolesets and roles mean (jsonl, text, html), from a checkout of the "
+        "PropBank frame files.",
+    )(command)
+    return click.option(
+        "--format",
+        "format_name",
+        type=click.Choice(ROLE_FORMATS),
+        help="The output's format. The default is conll, or text on a terminal.",
+    )(command)

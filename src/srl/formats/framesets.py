@@ -1,0 +1,131 @@
+"""The PropBank frame files (propbank/propbank-frames): what rolesets and their roles mean."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from srl.errors import SrlError
+from srl.syntax.frames import Frames
+from srl.syntax.strings import Strings
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+
+class Alias(NamedTuple):
+    word: str  # sale, make_sale
+    pos: str  # v, n, j (adjective), l (light verb construction), m (multiword), ...
+
+
+class Role(NamedTuple):
+    description: str  # Buyer
+    function: str  # GOL
+
+
+@dataclass(frozen=True)
+class Roleset:
+    id: str  # sell_out.02
+    file: str  # sell
+    name: str  # give in to the man
+    aliases: tuple[Alias, ...]
+    roles: dict[str, Role]  # by long name: ARG2, and now and then a modifier such as ARGM-LOC
+    verbnet: tuple[str, ...]  # give-13.1-1
+
+
+def frames_folder(folder: str | Path) -> Path:
+    """The folder of XML files, given it or the root of a checkout."""
+    for place in (Path(folder, "frames"), Path(folder)):
+        if next(place.glob("*.xml"), None):
+            return place
+    raise SrlError(f"{folder}: no frame files (*.xml) here; name a checkout of propbank-frames")
+
+
+def read_rolesets(folder: str | Path) -> Iterator[Roleset]:
+    """Every roleset, in order of file name."""
+    for path in sorted(frames_folder(folder).glob("*.xml")):
+        yield from _read_file(path)
+
+
+def meanings(folder: Path | None, frames: Frames) -> tuple[Strings, Strings]:
+    """What each frame's roleset and each span's role mean, or "" where the files do not say.
+
+    Only the frames' own files are opened, each once in a process.
+    """
+    if folder is None:
+        sizes = len(frames), len(frames.start)
+        return Strings(np.zeros(sizes[0], np.intp), [""]), Strings(
+            np.zeros(sizes[1], np.intp), [""]
+        )
+    files, ids, roles = frames.files, frames.rolesets, frames.roles.compact()
+    pairs, which = np.unique(files.ids * len(ids.table) + ids.ids, return_inverse=True)
+    found = [
+        _find(folder, files.table[pair // len(ids.table)], ids.table[pair % len(ids.table)])
+        for pair in pairs.tolist()
+    ]
+    bases = [re.sub("^([CR]-)+", "", role) for role in roles.table]
+    uses, use = np.unique(which[frames.frame] * len(bases) + roles.ids, return_inverse=True)
+    descriptions = []
+    for key in uses.tolist():
+        roleset = found[key // len(bases)]
+        role = roleset.roles.get(bases[key % len(bases)]) if roleset else None
+        descriptions.append(role.description if role else "")
+    names = [roleset.name if roleset else "" for roleset in found]
+    return Strings(which, names), Strings(use, descriptions)
+
+
+def _find(folder: Path, file: str, roleset: str) -> Roleset | None:
+    stem = roleset.rpartition(".")[0]
+    for name in (file, stem, stem.partition("_")[0]):  # props and bio files name no frame file
+        if name in _file_names(folder) and roleset in (rolesets := _by_id(folder, name)):
+            return rolesets[roleset]
+    return None
+
+
+@lru_cache(maxsize=4)
+def _file_names(folder: Path) -> frozenset[str]:
+    """Names come from users' words, so they are looked up here and never tried as paths."""
+    return frozenset(entry.name[:-4] for entry in os.scandir(folder) if entry.name.endswith(".xml"))
+
+
+@lru_cache(maxsize=1 << 14)
+def _by_id(folder: Path, name: str) -> dict[str, Roleset]:
+    return {roleset.id: roleset for roleset in _read_file(folder / f"{name}.xml")}
+
+
+def _read_file(path: Path) -> list[Roleset]:
+    from xml.etree import ElementTree
+
+    try:
+        root = ElementTree.parse(path).getroot()
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise SrlError(f"{path}: not a frame file ({error}); mend or remove it") from None
+    return [_roleset(element, path.stem) for element in root.iter("roleset")]
+
+
+def _roleset(element: Element, file: str) -> Roleset:
+    roles: dict[str, Role] = {}
+    for role in element.iterfind("roles/role"):
+        number, function = role.get("n", "").upper(), role.get("f", "").upper()
+        name = f"ARGM-{function}" if number == "M" else f"ARG{number}"
+        roles.setdefault(name, Role(_tidy(role.get("descr")), function))
+    aliases = [Alias(_tidy(a.text), a.get("pos", "")) for a in element.iterfind("aliases/alias")]
+    classes = [
+        link.get("class") or link.get("vncls", "")  # vnrole is the form before version 3.4
+        for link in (*element.iter("lexlink"), *element.iter("rolelink"), *element.iter("vnrole"))
+        if link.get("resource", "VerbNet") == "VerbNet"
+    ]
+    verbnet = tuple(name for name in dict.fromkeys(classes) if name not in ("", "-"))
+    name = _tidy(element.get("name"))
+    return Roleset(element.get("id", ""), file, name, tuple(aliases), roles, verbnet)
+
+
+def _tidy(text: str | None) -> str:
+    return " ".join((text or "").split())
