@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from srl.formats.display import role_family, visible
-from srl.formats.fields import NO_PARSE, confidences, fault_messages, span_words
 from srl.formats.framesets import meanings
 from srl.formats.overlaps import untangled
 from srl.formats.template import Each, Field, Number, Row, Text, listed, render, when
+from srl.formats.write_fields import NO_PARSE, confidences, fault_messages, span_words
 from srl.syntax.batch import Batch
 from srl.syntax.frames import Frames
 from srl.syntax.strings import Strings

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from srl.formats.fields import confidences, fault_messages, span_words, spans_where, stem
 from srl.formats.framesets import meanings
 from srl.formats.template import Field, Number, Row, Text, listed, render, when
+from srl.formats.write_fields import confidences, fault_messages, span_words, spans_where, stem
 from srl.syntax.batch import Batch
 from srl.syntax.frames import PREDICATE_ROLES, Frames
 from srl.syntax.strings import Strings
