@@ -21,7 +21,7 @@ def write_conll(batch: Batch) -> bytes:
         trees = Trees.flat(trees.words, trees.first_word, trees.tags)
     documents = batch.documents or Strings(np.zeros(len(batch), np.intp), ["-"])
     numbers = batch.first + np.arange(len(batch)) if batch.numbers is None else batch.numbers
-    opening, closing = _brackets(trees, Row("(", Text(trees.labels, _escape_bit)))
+    opening, closing = phrase_brackets(trees, Row("(", Text(trees.labels, escape_bit)))
     row = Row(
         Text(documents.take(trees.sentence), escape_field),
         " ",
@@ -37,46 +37,46 @@ def write_conll(batch: Batch) -> bytes:
         "*",
         closing,
         " ",
-        Text(_at_predicates(batch, frames.files), escape_field),
+        Text(at_predicates(batch, frames.files), escape_field),
         " ",
-        Text(_at_predicates(batch, frames.rolesets), escape_field),
-        _role_cells(batch),
+        Text(at_predicates(batch, frames.rolesets), escape_field),
+        role_cells(batch),
         "\n",
     )
     blank = Row(Text(documents, escape_field), " ", Number(numbers), " 0 * -NONE- (TOP*) - -\n")
-    return _sentences(trees, row, blank)
+    return sentences(trees, row, blank)
 
 
 def write_props(batch: Batch) -> bytes:
     """The CoNLL-2005 layout: a lemma or `-`, then role columns with names such as A0, AM-TMP."""
-    rolesets = _at_predicates(batch, (batch.frames or Frames.empty()).rolesets)
+    rolesets = at_predicates(batch, (batch.frames or Frames.empty()).rolesets)
     lemmas = Text(rolesets, escape_field, _props_lemma)
-    return _sentences(batch.trees, Row(lemmas, _role_cells(batch, short=True), "\n"), "-NONE-\n")
+    return sentences(batch.trees, Row(lemmas, role_cells(batch, short=True), "\n"), "-NONE-\n")
 
 
 def write_bio(batch: Batch) -> bytes:
     """Between tabs: the word, a roleset or `-`, and a B-, I- or O tag for each predicate."""
-    rolesets = _at_predicates(batch, (batch.frames or Frames.empty()).rolesets)
-    words, cells = Text(batch.trees.words, escape_field), _role_cells(batch, bio=True)
+    rolesets = at_predicates(batch, (batch.frames or Frames.empty()).rolesets)
+    words, cells = Text(batch.trees.words, escape_field), role_cells(batch, bio=True)
     row = Row(words, "\t", Text(rolesets, escape_field), cells, "\n")
-    return _sentences(batch.trees, row, "-NONE-\t-\n")
+    return sentences(batch.trees, row, "-NONE-\t-\n")
 
 
 def write_trees(batch: Batch) -> bytes:
     """A tree a line."""
     trees = batch.trees
-    opening, closing = _brackets(trees, Row("(", Text(trees.labels, escape), " "))
+    opening, closing = phrase_brackets(trees, Row("(", Text(trees.labels, escape), " "))
     tags, words = Text(trees.labels.take(trees.leaf), escape), Text(trees.words, escape)
     tree = listed(trees.first_word, Row(opening, "(", tags, " ", words, ")", closing), " ")
     return render(Row(tree, when(np.diff(trees.first_word) == 0, "(())"), "\n"), len(trees))
 
 
-def _sentences(trees: Trees, row: Field, blank: Field | str) -> bytes:
+def sentences(trees: Trees, row: Field, blank: Field | str) -> bytes:
     wordless = np.diff(trees.first_word) == 0
     return render(Row(listed(trees.first_word, row), when(wordless, blank), "\n"), len(trees))
 
 
-def _brackets(trees: Trees, phrase: Field) -> tuple[Field, Field]:
+def phrase_brackets(trees: Trees, phrase: Field) -> tuple[Field, Field]:
     """Per word, `phrase` for each phrase that it begins, and `)` for each that it ends."""
     after_previous = np.zeros_like(trees.leaf)
     after_previous[1:] = trees.leaf[:-1] + 1
@@ -84,16 +84,16 @@ def _brackets(trees: Trees, phrase: Field) -> tuple[Field, Field]:
     return Each(after_previous, trees.leaf, phrase), Each(np.ones_like(ending), ending, Row(")"))
 
 
-def _at_predicates(batch: Batch, per_frame: Strings) -> Strings:
+def at_predicates(batch: Batch, per_frame: Strings) -> Strings:
     """Per word, its frame's string, or `-`."""
     ids = np.full(len(batch.trees.words), len(per_frame.table))
     ids[(batch.frames or Frames.empty()).predicate] = per_frame.ids
     return Strings(ids, [*per_frame.table, "-"])
 
 
-def _role_cells(batch: Batch, bio: bool = False, short: bool = False) -> Field:
+def role_cells(batch: Batch, bio: bool = False, short: bool = False) -> Field:
     frames = untangled(batch.frames or Frames.empty(), nesting=not bio)
-    roles = Text(frames.roles, _escape_bit, _short_role if short else None)
+    roles = Text(frames.roles, escape_bit, _short_role if short else None)
     first, sentence = batch.first_frame, batch.trees.sentence
     return RoleCells(first[sentence], first[1:][sentence], frames, roles, bio)
 
@@ -107,5 +107,5 @@ def _props_lemma(roleset: str) -> str:
     return roleset if lemma in ("", "-") else lemma  # a bare "-" would say "no predicate"
 
 
-def _escape_bit(label: str) -> str:
+def escape_bit(label: str) -> str:
     return escape(label).replace("*", "_")  # in a bracket column, * stands for the word

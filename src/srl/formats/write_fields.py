@@ -1,92 +1,46 @@
-"""A block of column data as rows of fields, one row a word."""
+"""Template fields that the formats with a record per sentence share."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 
 import numpy as np
 
-from srl.formats.records import Fault, Records
-from srl.formats.scanning import intern, scan_fields, scan_spans
-from srl.syntax.arrays import Flags, Ints, offsets, owners, ranges
+from srl.formats.template import Each, Field, Text, at, listed
+from srl.syntax.arrays import Flags, offsets
+from srl.syntax.batch import Batch
+from srl.syntax.frames import Frames
 from srl.syntax.strings import Strings
 
-
-class Damaged(Exception):
-    """Some sentences of a block, which has to be read again without them."""
-
-    def __init__(self, sentences: Ints, fault: Fault) -> None:
-        self.sentences, self.fault = sentences, fault
+NO_PARSE = "the input has no parse for this sentence"
 
 
-@dataclass(frozen=True, eq=False)
-class Fields:
-    data: bytes
-    edges: Ints  # per field, its start and end in the data
-    first_field: Ints  # offsets by row
-    first_row: Ints  # offsets by sentence
+def span_words(frames: Frames, words: Field) -> Field:
+    """Per span, its words with spaces between."""
+    return Each(frames.start, frames.end, words, " ")
 
-    @classmethod
-    def of(cls, records: Records, faults: Ints) -> Fields:
-        return cls(records.data, *scan_fields(records.data, records.start, records.end, faults))
 
-    @cached_property
-    def lengths(self) -> Ints:
-        """Per sentence, its rows."""
-        return np.diff(self.first_row)
+def spans_where(frames: Frames, chosen: Flags, span: Field, separator: str = "") -> Field:
+    """Per frame, `span` for each of its chosen spans."""
+    first = offsets(chosen.astype(np.intp))[frames.first_span]
+    return listed(first, at(np.flatnonzero(chosen), span), separator)
 
-    @cached_property
-    def sentence(self) -> Ints:
-        """Per row, its sentence."""
-        return owners(self.first_row)
 
-    @cached_property
-    def widths(self) -> Ints:
-        """Per sentence, the fields of its first row."""
-        return np.append(np.diff(self.first_field), 0)[self.first_row[:-1]] * (self.lengths > 0)
+def confidences(frames: Frames, places: int) -> Field:
+    """Per span, its confidence rounded to so many decimal places."""
+    steps = np.rint(np.nan_to_num(frames.confidence).clip(0, 1) * 10**places)
+    return Text(Strings(steps.astype(np.intp), _decimals(places)))
 
-    def require(self, sound: Flags, fault: Fault, sentence: Ints | None = None) -> None:
-        """Raise `Damaged` unless all items are `sound`. Items are sentences, or have one each."""
-        if not sound.all():
-            raise Damaged(np.flatnonzero(~sound) if sentence is None else sentence[~sound], fault)
 
-    def bounds(self, column: int | Ints, rows: Ints | None = None) -> tuple[Ints, Ints]:
-        field = (self.first_field[:-1] if rows is None else self.first_field[rows]) + column
-        start, end = self.edges.take(field, axis=0).T.astype(np.intp, order="C")
-        return start, end
+@cache
+def _decimals(places: int) -> list[str]:
+    return [f"{step / 10**places:.{places}f}" for step in range(10**places + 1)]
 
-    def strings(self, column: int | Ints, rows: Ints | None = None) -> Strings:
-        return intern(self.data, *self.bounds(column, rows))
 
-    def is_filled(self, column: int) -> Flags:
-        """Per row, whether its field is anything but `-`."""
-        start, end = self.bounds(column)
-        return (end > start + 1) | (np.frombuffer(self.data, np.uint8)[start] != ord("-"))
+def fault_messages(batch: Batch, unparsed: str = "") -> Strings:
+    """Per sentence, its fault, or `unparsed` if it has neither fault nor words, or else ""."""
+    ids = (np.diff(batch.trees.first_word) == 0).astype(np.intp)
+    ids[list(batch.faults)] = 2 + np.arange(len(batch.faults))
+    return Strings(ids, ["", unparsed, *batch.faults.values()])
 
-    def spans(self, sentence: Ints, column: Ints) -> tuple[Ints, Strings, Ints, Ints]:
-        """The bracketed spans of one column of each `sentence`: offsets, labels, starts, ends."""
-        top = self.first_row[sentence]
-        cells, strides = self.first_field[top] + column, self.widths[sentence]
-        spans, first, wrong = scan_spans(self.data, self.edges, cells, strides, self.lengths[sentence])
-        self.require(wrong == 0, Fault.BAD_ROLES, sentence)
-        shift = np.repeat(top, np.diff(first))
-        return first, intern(self.data, spans[0], spans[1]), spans[2] + shift, spans[3] + shift
 
-    def iob_spans(self, sentence: Ints, column: Ints) -> tuple[Ints, Strings, Ints, Ints]:
-        """As `spans`, from cells such as B-ARG0, I-ARG0 and O. An I- may begin a span."""
-        lengths = self.lengths[sentence]
-        rows = ranges(self.first_row[sentence], self.first_row[sentence + 1])
-        cells, first_cell = self.strings(np.repeat(column, lengths), rows), offsets(lengths)
-        sound = cells.test(lambda cell: cell == "O" or (cell[:2] in ("B-", "I-") and cell[2:]))
-        self.require(sound, Fault.BAD_ROLES, self.sentence[rows])
-        names = Strings.of(cell[2:] for cell in cells.table)
-        name = names.ids[cells.ids]
-        begins = cells.test(lambda cell: cell[0] == "B")
-        begins[1:] |= name[1:] != name[:-1]
-        begins[first_cell[:-1]] = True
-        runs = np.append(np.flatnonzero(begins), len(rows))
-        inside = ~cells.take(runs[:-1]).isin({"O"})
-        start, last = runs[:-1][inside], runs[1:][inside] - 1
-        labels = Strings(name[start], names.table)
-        return np.searchsorted(start, first_cell), labels, rows[start], rows[last] + 1
+def stem(roleset: str) -> str:
+    return roleset.rpartition(".")[0] or roleset
