@@ -68,7 +68,9 @@ class Fields:
         """The bracketed spans of one column of each `sentence`: offsets, labels, starts, ends."""
         top = self.first_row[sentence]
         cells, strides = self.first_field[top] + column, self.widths[sentence]
-        spans, first, wrong = scan_spans(self.data, self.edges, cells, strides, self.lengths[sentence])
+        spans, first, wrong = scan_spans(
+            self.data, self.edges, cells, strides, self.lengths[sentence]
+        )
         self.require(wrong == 0, Fault.BAD_ROLES, sentence)
         shift = np.repeat(top, np.diff(first))
         return first, intern(self.data, spans[0], spans[1]), spans[2] + shift, spans[3] + shift
