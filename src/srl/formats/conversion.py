@@ -1,0 +1,83 @@
+"""From any input that we read to any format that we write."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from srl.errors import SrlError
+from srl.formats.atomic import atomic_output, refuse_overwrite
+from srl.formats.columns import NO_WORD
+from srl.formats.companions import TREE_SUFFIXES, Companions
+from srl.formats.inputs import read_batches
+from srl.formats.outputs import Format
+from srl.formats.pointers import is_pointer_line, read_pointers
+from srl.formats.skeletons import Words, join_words
+from srl.formats.streams import read_chunks
+from srl.syntax.batch import Batch
+
+
+def convert(
+    inputs: Sequence[str],
+    output: str,
+    layout: Format,
+    report: Callable[[str], None],
+    *,
+    kind: str | None = None,
+    treebank: str | None = None,
+    words: str | None = None,
+    encoding: str = "utf-8",
+    advance: Callable[[int], None] = lambda sentences: None,
+) -> bool:
+    """Write the inputs' sentences, and say whether all were undamaged.
+
+    `treebank` holds the trees of pointer files, and by default is the folder of the inputs.
+    `words` holds the words of skeletons. What is damaged or left out is told to `report`.
+    """
+    read: list[str | Path] = [*inputs]
+    batches: Iterable[Batch]
+    if treebank is None and kind is None and any(_has_pointers(path, encoding) for path in inputs):
+        treebank = os.path.commonpath([Path(path).absolute().parent for path in inputs])
+    if treebank is None:
+        batches = read_batches(inputs, kind, encoding)
+    else:
+        tree_files = Companions(treebank, TREE_SUFFIXES)
+        batches = read_pointers(inputs, tree_files, report, encoding)
+        read += tree_files.paths
+    if words is not None:
+        known = Words(words, encoding)
+        batches = join_words(batches, known, report)
+        read += known.files.paths
+    refuse_overwrite([output], read)
+
+    clean, empty = True, True
+    with atomic_output(output) as stream:
+        stream.write(layout.header)
+        for batch in filter(len, batches):
+            _check_enough(batch, layout.name)
+            for _, fault in sorted(batch.faults.items()):
+                report(fault)
+            stream.write(layout.write(batch))
+            stream.flush()
+            advance(len(batch))
+            clean, empty = clean and not batch.faults, False
+        if layout.header or not empty:
+            stream.write(layout.footer)
+    return clean
+
+
+def _has_pointers(path: str, encoding: str) -> bool:
+    if path == "-" or not Path(path).is_file():  # a pipe can be read only once
+        return False
+    head = next(read_chunks(path, encoding), b"").lstrip()
+    return is_pointer_line(head.partition(b"\n")[0].decode(errors="replace"))
+
+
+def _check_enough(batch: Batch, format_name: str) -> None:
+    if not len(batch.trees.words):
+        return
+    if format_name != "props" and batch.trees.words[0] == NO_WORD:
+        raise SrlError(f"{batch.source}: a props file has no words; give them with --words")
+    if format_name == "trees" and not batch.parsed:
+        raise SrlError(f"{batch.source}: has no trees; `srl parse` makes them")
