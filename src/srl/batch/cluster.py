@@ -16,7 +16,6 @@ from srl.batch.work import Answer, Work
 from srl.errors import SrlError, describe
 from srl.syntax.batch import Block
 
-CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 120
 _ONE_AT_A_TIME = threading.Lock()  # a worker's threads share its model
 
@@ -56,7 +55,7 @@ def _connect(address: str) -> Any:
     logging.getLogger("distributed.client").disabled = True
     warnings.filterwarnings("ignore", module="distributed")
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return Client(address, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise SrlError(
             f"{address}: no scheduler answers ({error}); start one with `dask scheduler`"

@@ -117,6 +117,7 @@ def _replacing(name: str, sync: bool) -> Iterator[int]:
     finally:
         if _is_at(descriptor, partial):
             partial.unlink()
+        fcntl.flock(descriptor, fcntl.LOCK_UN)  # closing is not enough if a worker was forked since
         os.close(descriptor)
 
 

@@ -11,6 +11,7 @@ from collections.abc import Callable
 import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
+from cython.cimports.cpython.tuple import PyTuple_GET_ITEM
 from cython.cimports.libc.string import memcpy
 
 from srl.syntax.arrays import Flags, Ints
@@ -162,24 +163,30 @@ class Number(Field):
 class Row(Field):
     """Fields and constant strings, one after another."""
 
-    lead: _Buffer  # a linked list: a constant, a field if any, and then the rest if any
-    field: Field
-    rest: Row
+    fields: tuple[Field, ...]
+    constants: _Buffer  # one before each field, and one after the last
+    bounds: cython.Py_ssize_t[::1]
 
     def __init__(self, *parts: Field | str) -> None:
-        count = next((n for n, part in enumerate(parts) if not isinstance(part, str)), len(parts))
-        self.lead = _constant("".join(map(str, parts[:count])))
-        if count < len(parts):
-            self.field = cython.cast(Field, parts[count], typecheck=True)
-        if count + 1 < len(parts):
-            self.rest = Row(*parts[count + 1 :])
+        self.constants, fields, bounds = _constant(""), [], [0]
+        for part in parts:
+            if isinstance(part, Field):
+                fields.append(part)
+                bounds.append(self.constants.size)
+            else:
+                self.constants.append(part.encode())
+        self.fields = tuple(fields)
+        self.bounds = np.array([*bounds, self.constants.size], np.intp)
 
     @cython.cfunc
     def put(self, out: _Buffer, i: cython.Py_ssize_t) -> cython.int:
-        out.copy(self.lead, 0, self.lead.size)
-        if self.field is not None:
-            self.field.put(out, i)
-        return 0 if self.rest is None else self.rest.put(out, i)
+        bounds: cython.pointer[cython.Py_ssize_t] = cython.address(self.bounds[0])
+        count: cython.Py_ssize_t = self.bounds.shape[0] - 2
+        n: cython.Py_ssize_t
+        for n in range(count):
+            out.copy(self.constants, bounds[n], bounds[n + 1] - bounds[n])
+            cython.cast(Field, PyTuple_GET_ITEM(self.fields, n)).put(out, i)
+        return out.copy(self.constants, bounds[count], bounds[count + 1] - bounds[count])
 
 
 @cython.final
@@ -214,6 +221,7 @@ class RoleCells(Field):
     """Word `i`'s cell in the column of each frame from `frame_from[i]` up to `frame_to[i]`.
 
     Cells are ` (ARG0*`, ` *` and ` *)`, or with `bio` a tab and `B-ARG0`, `I-ARG0` or `O`.
+    Words are to be asked for in order, once.
     """
 
     frame_from: cython.Py_ssize_t[::1]
@@ -223,6 +231,7 @@ class RoleCells(Field):
     end: cython.Py_ssize_t[::1]
     roles: Text
     bio: cython.bint
+    edges: cython.Py_ssize_t[::1]  # per frame, its next word at which a span begins or ends
 
     def __init__(
         self, frame_from: Ints, frame_to: Ints, frames: Frames, roles: Text, bio: bool
@@ -232,24 +241,32 @@ class RoleCells(Field):
             np.ascontiguousarray(array, np.intp) for array in arrays
         ]
         self.roles, self.bio = roles, bio
+        self.edges = np.zeros(len(frames), np.intp)
 
     @cython.cfunc
     def put(self, out: _Buffer, i: cython.Py_ssize_t) -> cython.int:
         frame: cython.Py_ssize_t
         span: cython.Py_ssize_t
         for frame in range(self.frame_from[i], self.frame_to[i]):
+            if i < self.edges[frame] and not self.bio:
+                cell: cython.p_char = out.extend(2)
+                cell[0], cell[1] = ord(" "), ord("*")
+                continue
             out.extend(1)[0] = ord("\t") if self.bio else ord(" ")
+            edge: cython.Py_ssize_t = self.frame_to.shape[0]
             covering: cython.Py_ssize_t = -1
             closing: cython.Py_ssize_t = 0
             for span in range(self.first_span[frame], self.first_span[frame + 1]):
                 if self.start[span] > i:
+                    edge = min(edge, self.start[span])
                     break
                 if self.end[span] > i:
-                    covering = span
+                    covering, edge = span, min(edge, self.end[span] - 1)
                     closing += self.end[span] == i + 1
                     if self.start[span] == i and not self.bio:
                         out.extend(1)[0] = ord("(")
                         self.roles.put(out, span)
+            self.edges[frame] = edge
             if not self.bio:
                 out.extend(1)[0] = ord("*")
                 for span in range(closing):  # noqa: B007

@@ -23,7 +23,7 @@ def write_conll(batch: Batch) -> bytes:
     numbers = batch.first + np.arange(len(batch)) if batch.numbers is None else batch.numbers
     opening, closing = phrase_brackets(trees, Row("(", Text(trees.labels, escape_bit)))
     row = Row(
-        Text(documents.take(trees.sentence), escape_field),
+        "-" if batch.documents is None else Text(documents.take(trees.sentence), escape_field),
         " ",
         Number(numbers[trees.sentence]),
         " ",
