@@ -21,6 +21,7 @@ COMMANDS = (
     "prune",
     "train-ova",
     "coverage",
+    "lexicon",
     "cluster",
     "train-parser",
 )
