@@ -11,14 +11,20 @@ from srl.syntax.strings import Strings
 
 
 def word_shift(gold: Batch, predicted: Batch) -> Ints:
-    """Per sentence, what turns the prediction's word positions into the gold batch's.
+    """Per sentence and for the end, what turns predicted word positions into gold ones.
 
-    It is zero up to the first sentence that the prediction left without words.
+    It grows after each sentence that the prediction left unparsed, and so without words.
     """
     for batch in (gold, predicted):
         if batch.faults:
             raise SrlError(batch.faults[min(batch.faults)])
-    return gold.trees.first_word[:-1] - predicted.trees.first_word[:-1]
+    shift = gold.trees.first_word - predicted.trees.first_word
+    for sentence in np.flatnonzero(np.diff(shift) < 0).tolist():
+        raise SrlError(
+            f"{gold.where(sentence)}: the gold sentence is empty, unlike "
+            f"{predicted.where(sentence)}; the gold file comes first"
+        )
+    return shift
 
 
 def on_one_table(gold: Strings, predicted: Strings) -> tuple[Strings, Strings]:

@@ -124,10 +124,7 @@ class TreeScores:
                 raise SrlError(f"{batch.source}: has no trees to score; `srl parse` makes them")
         shift, count = word_shift(gold, predicted), len(gold)
         lengths = np.diff(gold.trees.first_word)
-        if (lengths < np.diff(predicted.trees.first_word)).any():
-            empty = int(np.argmax(lengths < np.diff(predicted.trees.first_word)))
-            raise SrlError(f"{gold.where(empty)}: no gold tree for {predicted.where(empty)}")
-        self.unparsed += int((lengths > np.diff(predicted.trees.first_word)).sum())
+        self.unparsed += int(np.count_nonzero(np.diff(shift)))
         counted = ~gold.trees.tags.isin(PUNCTUATION)
         position = offsets(counted.astype(np.intp))
         wanted = Brackets.of(gold.trees, np.zeros_like(shift), position)

@@ -41,6 +41,7 @@ class RoleScores:
             raise ValueError(f"predicates must be all, verbs or gold, not {predicates!r}")
         self.chosen = predicates
         self.sentences = 0
+        self.unparsed = 0
         self.perfect = 0
         self.confusion = Confusion()
         self.predicates = Counts()
@@ -68,6 +69,7 @@ class RoleScores:
             scored = gold_frame >= 0
         paired = np.flatnonzero(scored & (gold_frame >= 0))
         self.sentences += len(gold)
+        self.unparsed += int(np.count_nonzero(np.diff(shift)))
         self.predicates += Counts.of(len(paired), int(gold_scored.sum()), int(scored.sum()))
         self._add_senses(
             gold_frames.rolesets.take(gold_frame[paired]), frames.rolesets.take(paired)
@@ -128,6 +130,7 @@ class RoleScores:
         result = {
             "signature": f"roles|conll-2005|predicates:{self.chosen}",
             "sentences": self.sentences,
+            "unparsed": self.unparsed,
             **self._tasks(core=False),
             "core": self._tasks(core=True),
             "perfect": share(self.perfect, propositions),

@@ -84,8 +84,7 @@ def _trees(report: Report) -> list[str]:
         _counts("", totals),
         _shares(shares),
         f"Crossing brackets: {crossing['average']:.2f} a sentence, none in "
-        f"{crossing['none']:.2f}%, at most two in {crossing['at_most_two']:.2f}%\n"
-        f"Sentences left unparsed: {report['unparsed']}",
+        f"{crossing['none']:.2f}%, at most two in {crossing['at_most_two']:.2f}%",
     ]
 
 
@@ -105,18 +104,20 @@ def _plot(axis: str, top: int, xs: list[float], curves: dict[str, list[float]]) 
     """Curves over 0 to 1, whose points are marked with their names' initials."""
     import plotille
 
+    def tick(value: float, chars: int, delta: float, left: bool = False) -> str:
+        return f"{value:{'<' if left else '>'}{chars}.{1 if value > 1.5 else 2}f}"
+
     figure = plotille.Figure()
-    figure.width, figure.height, figure.with_colors, figure.origin = 60, 20, False, False
+    figure.width, figure.height, figure.with_colors, figure.origin = 50, 20, False, False
     figure.x_label, figure.y_label = axis, ", ".join(f"{name[0]}: {name}" for name in curves)
-    figure.set_x_limits(0, 1.0 * 60 / 59.9)  # a point on the upper limit would be left out
-    figure.set_y_limits(0, top * 20 / 19.99)
-    figure.register_label_formatter(
-        float,
-        lambda x, chars, delta, left: f"{x:{'<' if left else '>'}{chars}.{0 if x > 1.5 else 2}f}",
-    )
+    figure.set_x_limits(0, 1.0001)  # a point on an upper limit would be left out
+    figure.set_y_limits(0, top * 1.0001)
+    figure.register_label_formatter(float, tick)
     for name, ys in curves.items():
         figure.plot(xs, ys, marker=name[0])
-    return "\n".join(line.rstrip() for line in figure.show().splitlines())
+    return "\n".join(
+        line.rstrip(" \N{BRAILLE PATTERN BLANK}") for line in figure.show().splitlines()
+    )
 
 
 def _thresholds(report: Report) -> list[str]:
@@ -153,4 +154,18 @@ def score_text(
         blocks += _reliability(report)
     if "comparison" in report:
         blocks += _comparison(report)
+    if report["unparsed"]:
+        blocks.append(f"Sentences left unparsed, with everything missed: {report['unparsed']}")
     return "\n\n".join([*blocks, f"{report['sentences']} sentences, {report['signature']}"])
+
+
+def coverage_text(report: Report) -> str:
+    kinds = ("arguments", "non_arguments")
+    rows = (
+        [name, *(part[kind] for part in (row, row["as_argument"]) for kind in kinds)]
+        for name, row in report["features"].items()
+    )
+    lines = table(["Features", *["arguments", "non-arguments"] * 2], rows).splitlines()
+    title = "Seen in training".rjust(24) + "Seen as an argument".rjust(26)
+    total = "Percent of {arguments} argument rows and {non_arguments} others"
+    return "\n".join([title.rjust(len(lines[0])), *lines, "", total.format(**report["rows"])])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Container
-from os.path import commonprefix
 from pathlib import Path, PurePosixPath
 
 from srl.errors import SrlError
@@ -41,8 +40,8 @@ class Companions:
     def find(self, document: str) -> Path | None:
         """The document's file. Among namesakes, it is the one in the most similar folder."""
         paths = self.by_name.get(document_name(document), [])
-        folders = PurePosixPath(document).parts[-2::-1]
-        fits = [len(commonprefix([folders, path.resolve().parts[-2::-1]])) for path in paths]
+        folders = PurePosixPath(document).parts[-2::-1]  # the innermost first
+        fits = [list(map(str.__eq__, folders, path.absolute().parts[-2::-1])) for path in paths]
         best = [path for path, fit in zip(paths, fits, strict=True) if fit == max(fits)]
         if len(best) > 1:
             raise SrlError(f"{best[0]} and {best[1]} both fit {document}; name a narrower folder")

@@ -30,13 +30,22 @@ class Words:
     def __init__(self, place: str, encoding: str = "utf-8") -> None:
         self.place = place
         self.files = Companions(place, (".conllu", *TREE_SUFFIXES))
+        self._used = False
         self._read = lru_cache(maxsize=1)(lambda path: _read_words(path, encoding))
 
     def of(self, document: str | None) -> Sentences | None:
         """A document's sentences. A lone file that names no documents is taken to be it."""
         if not Path(self.place).is_dir():
             sentences, named = self._read(Path(self.place))
-            return named.get(document_name(document)) if named and document else sentences
+            if named and document:
+                return named.get(document_name(document))
+            if self._used:
+                raise SrlError(
+                    f"{self.place}: names no documents, so it can fill only one; "
+                    "give a folder with a file for each document"
+                )
+            self._used = True
+            return sentences
         if document is None:
             raise SrlError(f"{self.place}: the roles name no documents, so give one file of words")
         path = self.files.find(document)
