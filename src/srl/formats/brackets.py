@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -19,12 +20,16 @@ from srl.syntax.trees import ROOT, Trees, split_label
 
 BLOCK_BYTES = 512 << 10
 
+# No-break spaces that indent a tree, or follow a label, are not part of any token.
+_NO_BREAK_LAYOUT = re.compile(
+    rb"\n(?:[ \t]*+\xc2\xa0)++|\)(?:[ \t]*+\xc2\xa0)++(?= *+[()\r\n])|\([^\0- ()a-z\xc2]*+\xc2\xa0"
+)
 _WORD_TAGS = frozenset(
-    "ADD AFX AUX AUXG CC CD DT EX FW GW IN JJ JJR JJS LS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB "
-    "RBR RBS RP TO UH VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB".split()
+    """ADD AFX AUX AUXG CC CD DT EX FW GW IN JJ JJR JJS LS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB
+    RBR RBS RP TO UH VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB""".split()  # noqa: SIM905
 )
 _MARK_TAGS = frozenset(
-    ", . : `` '' \" $ # -LRB- -RRB- -LSB- -RSB- -LCB- -RCB- CODE HYPH NFP SU SYM X XX".split()
+    ", . : `` '' \" $ # -LRB- -RRB- -LSB- -RSB- -LCB- -RCB- CODE HYPH NFP SU SYM X XX".split()  # noqa: SIM905
 )
 
 
@@ -36,7 +41,7 @@ def tree_blocks(chunks: Iterable[bytes], source: str, size: int = BLOCK_BYTES) -
         yield block
     if splitter.saw_text and not found:
         raise SrlError(
-            f"{source}:1: found no bracketed trees or role columns; "
+            f"{source}:1: found no bracketed trees, nor role columns in a known layout; "
             "for plain text, use `srl label --input text`"
         )
 
@@ -49,11 +54,14 @@ def parse_trees(text: str, source: str = "<string>") -> Batch:
 
 def read_trees(records: Records) -> Batch:
     faults, lines = records.checked()
-    trees = build_trees(records.data, records.start, records.end, faults)
+    data = records.data
+    if b"\xa0" in data:
+        data = _NO_BREAK_LAYOUT.sub(lambda run: run[0].replace(b"\xc2\xa0", b"  "), data)
+    trees = build_trees(data, records.start, records.end, faults)
     untagged = _untagged(trees)
     if untagged.any():
         faults[untagged] = Fault.DUMMY_TAGS
-        trees = build_trees(records.data, records.start, records.end, faults)
+        trees = build_trees(data, records.start, records.end, faults)
     trees = replace(trees, words=unescaped(trees.words))
     return Batch(trees, records.source, records.lines, faults=records.messages(faults, lines))
 

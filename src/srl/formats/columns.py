@@ -6,24 +6,25 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from srl.formats.brackets import build_trees, unescaped
 from srl.formats.fields import Damaged, Fields
-from srl.formats.layouts import Layout
-from srl.formats.records import Fault, Records, cut_blocks
-from srl.formats.scanning import spell_trees
-from srl.formats.splitting import RowSplitter
+from srl.formats.layouts import CONLL_2012, Layout
+from srl.formats.records import PADDING, Fault, Records, cut_blocks
+from srl.formats.row_scanning import RowSplitter, spell_trees
 from srl.syntax.arrays import Ints, grouped, offsets, ranges
 from srl.syntax.batch import Batch
 from srl.syntax.frames import Frames
 from srl.syntax.strings import Strings
-from srl.syntax.trees import Trees
+from srl.syntax.trees import NO_TAG, Trees
 
 NO_WORD = "<no word>"  # each word of a props file; no real token has a space in it
-COMMENT = rb"#(?:begin|end) document|-DOCSTART-\s"
+_COMMENT = rb"#(?:begin|end) document|-DOCSTART-\s"
 _EMPTY = "-NONE-"  # marks the one row that stands for a sentence with no words
+_GLUED_TAG = re.compile(rb"\[WORD\](?=[A-Z])")
 _SHORT_ROLE = re.compile(r"^((?:[CR]-)*)A(?=[0-9A]\b|M\b)")
 
 
@@ -32,42 +33,53 @@ def long_role(role: str) -> str:
     return _SHORT_ROLE.sub(r"\1ARG", role)
 
 
+def frame_file(roleset: str) -> str:
+    """The likely frame file's name, for a layout that gives none: `take_over.12` gives `take`."""
+    return roleset.partition(".")[0].partition("_")[0] or roleset
+
+
 def column_blocks(
     chunks: Iterable[bytes], source: str, layout: Layout, size: int | None = None
 ) -> Iterator[Records]:
     """Blocks of sentences from chunks of UTF-8, where an empty chunk says the input is idle."""
-    splitter = RowSplitter(rb"#(?!\S*\s+\d+\s+\d+\s)" if layout.numbered else COMMENT)
+    splitter = RowSplitter(rb"#(?!\S*\s+\d+\s+\d+\s)" if layout.numbered else _COMMENT)
     size = size or (2 << 20 if layout.numbered else 512 << 10)
     return cut_blocks(chunks, source, splitter, partial(read_columns, layout), size)
 
 
 def read_columns(layout: Layout, records: Records) -> Batch:
     faults, lines = records.checked()
+    fields = Fields.of(records, faults)
+    if (fields.row_width != fields.widths[fields.sentence]).any():
+        records = _unglued(records)
+        fields = Fields.of(records, faults)
     while True:  # each round that fails removes one kind of fault
         try:
-            batch = _read(layout, records, Fields.of(records, faults))
+            batch = _read(layout, records, fields)
         except Damaged as damaged:
             faults[damaged.sentences] = damaged.fault
-            if damaged.fault == Fault.NONE:
-                records = replace(records, end=records.end.copy())
-                records.end[damaged.sentences] = records.start[damaged.sentences]
+            lines[damaged.sentences] += damaged.rows
+            fields = fields.without(damaged.sentences)
         else:
             return replace(batch, faults=records.messages(faults, lines))
 
 
-def _read(layout: Layout, records: Records, fields: Fields) -> Batch:
-    widths, present = fields.widths, fields.lengths > 0
-    even = np.diff(fields.first_field) == widths[fields.sentence]
-    fields.require(even, Fault.RAGGED_ROWS, fields.sentence)
-    fields.require(~present | (widths >= layout.fixed + layout.trailing), Fault.RAGGED_ROWS)
+def _unglued(records: Records) -> Records:
+    """In PropBank's skeleton files, a long tag leaves no space after the masked word."""
+    glued = [match.start() for match in _GLUED_TAG.finditer(records.data)]
+    if not glued:
+        return records
+    start, end = (at + np.searchsorted(glued, at) for at in (records.start, records.end))
+    return replace(records, data=_GLUED_TAG.sub(b"[WORD] ", records.data), start=start, end=end)
 
+
+def _read(layout: Layout, records: Records, fields: Fields) -> Batch:
+    fields.require_rows(fields.row_width >= layout.fixed + layout.trailing, Fault.RAGGED_ROWS)
+    fields.require_rows(fields.row_width == fields.widths[fields.sentence], Fault.RAGGED_ROWS)
+    documents, numbers = _numbering(fields) if layout.numbered else (None, None)
     alone = np.flatnonzero(fields.lengths == 1)
     marks = fields.strings(layout.tag or 0, fields.first_row[alone])
-    fields.require(~marks.isin({_EMPTY}), Fault.NONE, alone)
-
-    documents = numbers = None
-    if layout.numbered:
-        documents, numbers = _numbering(fields)
+    fields = fields.without(alone[marks.isin({_EMPTY})])
     trees, parsed = _trees(layout, fields)
     return Batch(
         trees,
@@ -76,7 +88,7 @@ def _read(layout: Layout, records: Records, fields: Fields) -> Batch:
         parsed=parsed,
         frames=None if layout.target is None else _frames(layout, layout.target, fields),
         documents=documents,
-        numbers=numbers,
+        numbers=None if layout == CONLL_2012 else numbers,  # it numbers a document's parts
         entities=None if layout.entity is None else _entities(layout, layout.entity, fields),
     )
 
@@ -91,8 +103,8 @@ def _numbering(fields: Fields) -> tuple[Strings, Ints]:
     """Per sentence, its document and number; for one that has no rows, `-` and 0."""
     token = _integers(fields.strings(2))
     top = fields.first_row[fields.sentence]
-    in_order = (token - token[top] == np.arange(len(token)) - top) & (token[top] >> 1 == 0)
-    fields.require(in_order, Fault.BAD_NUMBERING, fields.sentence)
+    origin = token[top] == 1  # tokens count from 0, or from 1
+    fields.require_rows(token == np.arange(len(token)) - top + origin, Fault.BAD_NUMBERING)
     present = np.flatnonzero(fields.lengths)
     names = fields.strings(0, fields.first_row[present])
     ids, numbers = np.full(len(fields.lengths), len(names.table)), np.zeros_like(fields.lengths)
@@ -103,6 +115,7 @@ def _numbering(fields: Fields) -> tuple[Strings, Ints]:
 
 
 def _trees(layout: Layout, fields: Fields) -> tuple[Trees, bool]:
+    """The trees, and whether they are a parse rather than just words in a row."""
     if layout.word is None:
         words = Strings(np.zeros_like(fields.sentence), [NO_WORD])
     else:
@@ -111,14 +124,29 @@ def _trees(layout: Layout, fields: Fields) -> tuple[Trees, bool]:
     if layout.parse is None or tags is None:
         return Trees.flat(words, fields.first_row, tags), False
     start, end = fields.bounds(layout.parse)
-    if len(start) and np.isin(np.frombuffer(fields.data, np.uint8)[start], list(b"-_")).all():
+    if len(start) and (end == start + 1).all() and fields.strings(layout.parse).isin("-_").all():
         return Trees.flat(words, fields.first_row, tags), False
     brackets, first_byte = spell_trees(fields.data, start, end)
     edges, faults = first_byte[fields.first_row], np.zeros_like(fields.lengths)
     trees = build_trees(brackets, edges[:-1], edges[1:], faults)
+    unclosed = np.flatnonzero(faults == Fault.CUT_OFF)
+    if len(ended := unclosed[tags.take(fields.first_row[unclosed + 1] - 1).isin({"."})]):
+        brackets, edges = _closed(brackets, edges, ended)
+        faults[ended] = Fault.NONE
+        trees = build_trees(brackets, edges[:-1], edges[1:], faults)
     fields.require(faults != Fault.TOO_DEEP, Fault.TOO_DEEP)
     fields.require(np.diff(trees.first_word) == fields.lengths, Fault.BAD_PARSE_BITS)
-    return replace(trees, words=words).with_tags(tags), True
+    blank = set(tags.table) == {NO_TAG} and len(trees.parent) <= len(words) + len(trees)
+    return replace(trees, words=words).with_tags(tags), not blank
+
+
+def _closed(brackets: bytes, edges: Ints, sentences: Ints) -> tuple[bytes, Ints]:
+    """PropBank's own files lose closing brackets along with some traces; put them back."""
+    trees = [brackets[start:end] for start, end in pairwise(edges.tolist())]
+    for sentence in sentences.tolist():
+        if (tree := trees[sentence]).endswith(b"(x x)))"):  # its full stop ends a clause and root
+            trees[sentence] += b")" * (tree.count(b"(") - tree.count(b")"))
+    return b"".join(trees) + PADDING, offsets(np.array([len(tree) for tree in trees]))
 
 
 def _frames(layout: Layout, target: int, fields: Fields) -> Frames:
@@ -140,7 +168,7 @@ def _frames(layout: Layout, target: int, fields: Fields) -> Frames:
     if layout.lemma is not None:
         rolesets = _rolesets(layout.lemma, layout.sense, fields, predicate)
     if layout.file is None:
-        files = rolesets.map(lambda roleset: re.split("[._]", roleset)[0] or roleset)
+        files = rolesets.map(frame_file)
     else:
         files = fields.strings(layout.file, predicate)
     certain = np.ones(len(start), np.float32)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from srl.formats.records import Fault, Records
-from srl.formats.scanning import intern, scan_fields, scan_spans
+from srl.formats.row_scanning import Edges, scan_fields, scan_spans
+from srl.formats.scanning import intern
 from srl.syntax.arrays import Flags, Ints, offsets, owners, ranges
 from srl.syntax.strings import Strings
 
@@ -16,20 +17,32 @@ from srl.syntax.strings import Strings
 class Damaged(Exception):
     """Some sentences of a block, which has to be read again without them."""
 
-    def __init__(self, sentences: Ints, fault: Fault) -> None:
-        self.sentences, self.fault = sentences, fault
+    def __init__(self, fault: Fault, sentences: Ints, rows: Ints | int = 0) -> None:
+        self.fault, self.sentences, self.rows = fault, sentences, rows  # rows within them
 
 
 @dataclass(frozen=True, eq=False)
 class Fields:
     data: bytes
-    edges: Ints  # per field, its start and end in the data
-    first_field: Ints  # offsets by row
+    edges: Edges
+    row_field: Ints  # per row, its first field
+    row_width: Ints
     first_row: Ints  # offsets by sentence
 
     @classmethod
     def of(cls, records: Records, faults: Ints) -> Fields:
-        return cls(records.data, *scan_fields(records.data, records.start, records.end, faults))
+        edges, first, first_row = scan_fields(records.data, records.start, records.end, faults)
+        return cls(records.data, edges, first[:-1], np.diff(first), first_row)
+
+    def without(self, sentences: Ints) -> Fields:
+        """The same block, where these sentences have no rows."""
+        if not len(sentences):
+            return self
+        lengths = self.lengths.copy()
+        lengths[sentences] = 0
+        kept = lengths[self.sentence] > 0
+        field, width = self.row_field[kept], self.row_width[kept]
+        return replace(self, row_field=field, row_width=width, first_row=offsets(lengths))
 
     @cached_property
     def lengths(self) -> Ints:
@@ -44,15 +57,21 @@ class Fields:
     @cached_property
     def widths(self) -> Ints:
         """Per sentence, the fields of its first row."""
-        return np.append(np.diff(self.first_field), 0)[self.first_row[:-1]] * (self.lengths > 0)
+        return np.append(self.row_width, 0)[self.first_row[:-1]] * (self.lengths > 0)
 
     def require(self, sound: Flags, fault: Fault, sentence: Ints | None = None) -> None:
         """Raise `Damaged` unless all items are `sound`. Items are sentences, or have one each."""
         if not sound.all():
-            raise Damaged(np.flatnonzero(~sound) if sentence is None else sentence[~sound], fault)
+            raise Damaged(fault, np.flatnonzero(~sound) if sentence is None else sentence[~sound])
+
+    def require_rows(self, sound: Flags, fault: Fault) -> None:
+        if not sound.all():
+            rows = np.flatnonzero(~sound)
+            sentences, first = np.unique(self.sentence[rows], return_index=True)
+            raise Damaged(fault, sentences, rows[first] - self.first_row[sentences])
 
     def bounds(self, column: int | Ints, rows: Ints | None = None) -> tuple[Ints, Ints]:
-        field = (self.first_field[:-1] if rows is None else self.first_field[rows]) + column
+        field = (self.row_field if rows is None else self.row_field[rows]) + column
         start, end = self.edges.take(field, axis=0).T.astype(np.intp, order="C")
         return start, end
 
@@ -67,7 +86,7 @@ class Fields:
     def spans(self, sentence: Ints, column: Ints) -> tuple[Ints, Strings, Ints, Ints]:
         """The bracketed spans of one column of each `sentence`: offsets, labels, starts, ends."""
         top = self.first_row[sentence]
-        cells, strides = self.first_field[top] + column, self.widths[sentence]
+        cells, strides = self.row_field[top] + column, self.widths[sentence]
         spans, first, wrong = scan_spans(
             self.data, self.edges, cells, strides, self.lengths[sentence]
         )

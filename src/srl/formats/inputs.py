@@ -81,7 +81,7 @@ def _blocks(chunks: Iterator[bytes], source: str, kind: str | None) -> Iterator[
     if isinstance(content, Layout):
         yield from column_blocks(chunks, source, content)
     elif content == "jsonl":
-        from srl.formats.json_input import json_blocks
+        from srl.formats.json_lines import json_blocks
 
         yield from json_blocks(chunks, source)
     else:

@@ -39,8 +39,8 @@ _TAG = re.compile(r"[^a-z]+").fullmatch
 _LEMMA = re.compile(r"[^()]+").fullmatch
 
 
-def find_layout(rows: list[list[str]]) -> Layout | None:
-    """The layout of one sentence, or None if its rows fit none."""
+def find_layout(rows: list[list[str]], whole: bool = True) -> Layout | None:
+    """The layout of a `whole` sentence or of its first rows, or None if they fit none."""
     if len({len(row) for row in rows}) != 1:
         return None
     columns = list(zip(*rows, strict=True))
@@ -52,27 +52,34 @@ def find_layout(rows: list[list[str]]) -> Layout | None:
         return CONLL_2012 if width >= 12 and all(bracketed[11:-1]) else None
     if width == 1:
         return PROPS if set(columns[0]) <= {"-", "-NONE-"} else None
-    if all(bracketed[1:]) and all(map(_LEMMA, columns[0])):
+    if all(bracketed[1:]) and all(map(_LEMMA, columns[0])) and _fits(columns, 0, whole):
         return PROPS
     iob = [all(map(_IOB, column)) for column in columns]
-    if all(iob[2:]) and all(map(_ROLESET, columns[1])):
+    if all(iob[2:]) and all(map(_ROLESET, columns[1])) and _fits(columns, 1, whole):
         return BIO
     if width in (3, 4) and all(iob[2:]) and all(map(_TAG, columns[1])):
         return Layout(width, word=0, tag=1, entity=width - 1, iob=True)
-    return _conll_2005(columns, bracketed)
+    return _conll_2005(columns, bracketed, whole)
 
 
-def _conll_2005(columns: list[tuple[str, ...]], bracketed: list[bool]) -> Layout | None:
+def _fits(columns: list[tuple[str, ...]], target: int, whole: bool) -> bool:
+    """Whether a column follows `target` for each predicate in it."""
+    predicates, after = sum(cell != "-" for cell in columns[target]), len(columns) - target - 1
+    return predicates == after or (predicates < after and not whole)
+
+
+def _conll_2005(
+    columns: list[tuple[str, ...]], bracketed: list[bool], whole: bool
+) -> Layout | None:
     """Words, then any of tags, entities, chunks, clauses, a parse and senses, then props."""
     target = max((i for i, is_bracketed in enumerate(bracketed) if not is_bracketed), default=0)
-    predicates = sum(lemma != "-" for lemma in columns[target])
-    if target == 0 or predicates != len(columns) - target - 1:
+    if target == 0 or not _fits(columns, target, whole):
         return None
     sense = target - 1 if target > 1 and all(map(_SENSE, columns[target - 1])) else None
     middle = range(1, sense or target)
     tag = next((i for i in middle if not bracketed[i] and all(map(_TAG, columns[i]))), None)
     spans = [i for i in middle if bracketed[i]]
-    if len(middle) > 1 and not spans and not predicates:
+    if any(not bracketed[i] and i != tag for i in middle):
         return None
     parse = max(spans, key=lambda i: ("".join(columns[i]).count("("), i), default=None)
     if tag is None or (parse is not None and not _spans_sentence(columns[parse])):

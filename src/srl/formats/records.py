@@ -15,6 +15,7 @@ from srl.syntax.arrays import Ints
 from srl.syntax.batch import Batch
 
 BLOCK_RECORDS = 4096
+ROOT_LABELS = frozenset({b"", b"TOP", b"ROOT", b"S1", b"VROOT"})
 PADDING = b"\n" * 8  # lets a kernel look ahead, and load eight bytes at once, near the end
 
 

@@ -1,7 +1,8 @@
-"""The loops over a block's bytes: tokens, trees, rows of fields and bracketed spans.
+# mypy: disable-error-code="valid-type"
+"""The loops over a block's bytes: interning tokens and building trees.
 
 Every `data` ends with `records.PADDING`. A token is a start and an end in it. Any byte up to
-the space (32) separates tokens; 40 and 41 are the round brackets and 42 is the star.
+the space (32) separates tokens, and 40 and 41 are the round brackets.
 """
 
 import cython
@@ -10,7 +11,7 @@ from cython.cimports.cpython.unicode import PyUnicode_DecodeUTF8
 from cython.cimports.libc.string import memcmp, memcpy
 
 from srl.formats import limits
-from srl.formats.records import Fault
+from srl.formats.records import ROOT_LABELS, Fault
 from srl.syntax.arrays import Ints
 from srl.syntax.strings import Strings
 
@@ -72,19 +73,6 @@ def intern(data: bytes, starts: Ints, ends: Ints) -> Strings:
             slot = (slot + 1) & (slots.shape[0] - 1)
         ids[token] = entry
     return Strings(result, table)
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _is_root(label: cython.p_const_uchar, size: cython.Py_ssize_t) -> cython.bint:
-    return (
-        size == 0
-        or (size == 2 and memcmp(label, b"S1", 2) == 0)
-        or (size == 3 and memcmp(label, b"TOP", 3) == 0)
-        or (size == 4 and memcmp(label, b"ROOT", 4) == 0)
-        or (size == 5 and memcmp(label, b"VROOT", 5) == 0)
-    )
 
 
 def scan_trees(data: bytes, starts: Ints, ends: Ints, faults: Ints) -> tuple[Ints, Ints, Ints]:
@@ -152,7 +140,7 @@ def scan_trees(data: bytes, starts: Ints, ends: Ints, faults: Ints) -> tuple[Int
             while at < stop and text[at] <= 32:
                 at += 1
             token: cython.Py_ssize_t = at
-            if n == root + 1 and above == root and text[at] | 1 == 41 and _is_root(name, size):
+            if n == root + 1 and text[at] | 1 == 41 and data[label : label + size] in ROOT_LABELS:
                 depth += 1
                 continue
             if size == 0 or size > max_token:
@@ -221,138 +209,3 @@ def _word_end(
                 break
         at += 1
     return at
-
-
-def scan_fields(data: bytes, starts: Ints, ends: Ints, faults: Ints) -> tuple[Ints, Ints, Ints]:
-    """Cut each record that has no fault into rows of fields, and note further `faults`.
-
-    Gives the fields' starts and ends, offsets of fields by row and offsets of rows by record.
-    """
-    text: cython.const[cython.uchar][::1] = data
-    start: cython.const[cython.Py_ssize_t][::1] = starts
-    end: cython.const[cython.Py_ssize_t][::1] = ends
-    fault: cython.Py_ssize_t[::1] = faults
-    edges = np.empty(len(data) + 2, np.intc)  # where a field starts, then where it ends
-    rows, records = np.zeros(len(data) // 2 + 2, np.intp), np.zeros(len(starts) + 1, np.intp)
-    edge: cython.int[::1] = edges
-    first_field: cython.Py_ssize_t[::1] = rows
-    first_row: cython.Py_ssize_t[::1] = records
-    max_words: cython.Py_ssize_t = limits.MAX_WORDS
-    max_token: cython.Py_ssize_t = limits.MAX_TOKEN_BYTES
-    ones: cython.ulonglong = 0x0101010101010101
-    row: cython.Py_ssize_t = 0
-    record: cython.Py_ssize_t
-    field: cython.Py_ssize_t
-    for record in range(start.shape[0]):
-        at: cython.Py_ssize_t = start[record]
-        while at < end[record] and not fault[record]:
-            count: cython.Py_ssize_t = 2 * first_field[row]
-            line: cython.Py_ssize_t = at
-            inside: cython.bint = text[at] > 32
-            edge[count] = at
-            count += inside
-            while inside:  # a long document name passes eight bytes at a time
-                eight: cython.ulonglong = _eight(cython.address(text[at]))
-                if (eight - ones * 33) & ~eight & (ones * 128):
-                    break
-                at += 8
-            while True:  # without a branch at each field, which would be mispredicted
-                byte: cython.uchar = text[at]
-                edge[count] = at
-                count += (byte > 32) != inside
-                inside = byte > 32
-                at += 1
-                if byte == 10:
-                    break
-            if at - line > max_token:
-                for field in range(first_field[row], count // 2):
-                    if edge[2 * field + 1] - edge[2 * field] > max_token:
-                        fault[record] = Fault.TOKEN_TOO_LONG
-            row += 1
-            first_field[row] = count // 2
-            if row - first_row[record] > max_words:
-                fault[record] = Fault.TOO_MANY_WORDS
-        if fault[record]:
-            row = first_row[record]
-        first_row[record + 1] = row
-    return edges[: 2 * rows[row]].reshape(-1, 2), rows[: row + 1], records
-
-
-def spell_trees(data: bytes, starts: Ints, ends: Ints) -> tuple[bytes, Ints]:
-    """Parse bits end to end as brackets, `(NP*` as `(NP(x x)`, and the offsets of the bits."""
-    text: cython.const[cython.uchar][::1] = data
-    start: cython.const[cython.Py_ssize_t][::1] = starts
-    end: cython.const[cython.Py_ssize_t][::1] = ends
-    result = np.full(int((ends - starts).sum()) + 5 * len(starts) + 8, 10, np.uint8)
-    offsets = np.zeros(len(starts) + 1, np.intp)
-    out: cython.uchar[::1] = result
-    first: cython.Py_ssize_t[::1] = offsets
-    size: cython.Py_ssize_t = 0
-    bit: cython.Py_ssize_t
-    for bit in range(start.shape[0]):
-        at: cython.Py_ssize_t = start[bit]
-        while at < end[bit] and text[at] != 42:
-            out[size] = text[at]
-            size += 1
-            at += 1
-        if at < end[bit]:
-            memcpy(cython.address(out[size]), b"(x x)", 5)
-            size += 5
-        for at in range(at + 1, end[bit]):  # noqa: B020
-            out[size] = text[at]
-            size += 1
-        first[bit + 1] = size
-    return result.tobytes(), offsets
-
-
-def scan_spans(
-    data: bytes, edges: Ints, cells: Ints, strides: Ints, lengths: Ints
-) -> tuple[Ints, Ints, Ints]:
-    """The spans in columns of cells such as `(ARG0*`, `*` and `*)`, or `*A0)` as in 2004.
-
-    Column `c` has `lengths[c]` fields, `strides[c]` apart from field `cells[c]`. Gives a table
-    of spans by row (label's start, label's end, first row, end row), its offsets by column,
-    and per column 1 if it is malformed, in which case it has no spans.
-    """
-    text: cython.const[cython.uchar][::1] = data
-    edge: cython.const[cython.int][:, ::1] = edges
-    cell: cython.const[cython.Py_ssize_t][::1] = cells
-    stride: cython.const[cython.Py_ssize_t][::1] = strides
-    length: cython.const[cython.Py_ssize_t][::1] = lengths
-    spans = np.empty((4, int(np.count_nonzero(np.frombuffer(data, np.uint8) == 40))), np.intp)
-    offsets, malformed = np.zeros(len(cells) + 1, np.intp), np.zeros(len(cells), np.intp)
-    span: cython.Py_ssize_t[:, ::1] = spans
-    first: cython.Py_ssize_t[::1] = offsets
-    wrong: cython.Py_ssize_t[::1] = malformed
-    column: cython.Py_ssize_t
-    row: cython.Py_ssize_t
-    for column in range(cell.shape[0]):
-        count: cython.Py_ssize_t = first[column]
-        inner: cython.Py_ssize_t = -1  # an open span keeps the one around it in place of its end
-        for row in range(length[column]):
-            at: cython.Py_ssize_t = edge[cell[column] + row * stride[column], 0]
-            stop: cython.Py_ssize_t = edge[cell[column] + row * stride[column], 1]
-            if stop == at + 1 and (text[at] == 42 or text[at] == 45):
-                continue
-            while text[at] == 40:
-                at += 1
-                span[0, count], span[2, count], span[3, count] = at, row, inner
-                while at < stop and not 40 <= text[at] <= 42:
-                    at += 1
-                span[1, count] = at
-                wrong[column] |= span[0, count] == at
-                inner = count
-                count += 1
-            wrong[column] |= text[at] != 42 and text[at] != 41  # entities have no star: (ORG)
-            at += text[at] == 42
-            while at < stop:
-                if text[at] == 41 and inner >= 0:
-                    outer: cython.Py_ssize_t = span[3, inner]
-                    span[3, inner] = row + 1
-                    inner = outer
-                elif 40 <= text[at] <= 42 or at + 1 == stop:
-                    wrong[column] = 1
-                at += 1
-        wrong[column] |= inner >= 0
-        first[column + 1] = first[column] if wrong[column] else count
-    return spans[:, : offsets[len(cells)]], offsets, malformed

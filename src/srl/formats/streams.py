@@ -46,7 +46,7 @@ def read_chunks(source: Input, encoding: str = "utf-8") -> Iterator[bytes]:
         elif sys.stdin is None:
             raise SrlError("standard input is closed; name an input file")
         else:
-            stream = sys.stdin.buffer
+            stream = _standard_input()
         head, chunks = _peek(_arrivals(stream), _SIGNATURES)
         if head.startswith(_SIGNATURES):
             chunks = _decompressed(head, chunks, name)
@@ -75,6 +75,11 @@ def read_lines(source: Input, encoding: str = "utf-8") -> list[str]:
             f"{source_name(source)}:{line}: the bytes are not valid UTF-8; "
             "name the file's encoding with --encoding"
         ) from None
+
+
+def _standard_input() -> BinaryIO:
+    """Unbuffered, since a thread that waits in a buffer's lock aborts Python's exit."""
+    return getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
 
 
 def _arrivals(stream: BinaryIO) -> Iterator[bytes]:
@@ -124,9 +129,10 @@ def _decompressed(head: bytes, chunks: Iterator[bytes], name: str) -> Iterator[b
         with xopen(
             cast(BinaryIO, io.BufferedReader(_Rejoined(head, chunks))), "rb", threads=0
         ) as file:
-            while chunk := file.read(_CHUNK_BYTES):
+            while chunk := cast(io.BufferedIOBase, file).read1(_CHUNK_BYTES):
                 yield chunk
     except Exception as error:  # each compression library has error classes of its own
+        yield b""  # what came whole is still answered
         raise SrlError(f"{name}: the compressed data is damaged or cut off ({error})") from None
 
 

@@ -1,3 +1,4 @@
+# mypy: disable-error-code="valid-type"
 """Finds where each tree lies among text, failure marks and damaged trees.
 
 A bracket that closes is a piece. Pieces that share a line, or are indented under the first,
@@ -10,20 +11,23 @@ import re
 
 import cython
 import numpy as np
-from cython.cimports.libc.string import memcmp
 
 from srl.formats import limits
-from srl.formats.records import BLOCK_RECORDS, Fault
+from srl.formats.records import BLOCK_RECORDS, ROOT_LABELS, Fault
 from srl.syntax.arrays import Ints
 
 WAIT = cython.declare(cython.int, -1)  # the data ends too soon to tell
 OTHER = cython.declare(cython.int, 0)
 PHRASE = cython.declare(cython.int, 1)
 ROOT = cython.declare(cython.int, 2)
-GROUP_BYTES = cython.declare(cython.int, 1 << 16)
+BARE_ROOT = cython.declare(cython.int, 3)  # (TOP)
+
+LOOKAHEAD = cython.declare(cython.int, 1 << 14)
+GROUP_BYTES = cython.declare(cython.int, 1 << 20)
 GROUP_PIECES = cython.declare(cython.int, 1024)
 CLAUSE_RUN = cython.declare(cython.int, 4)  # so many unindented siblings are sentences
 PHRASE_RUN = cython.declare(cython.int, 200)
+HABIT = cython.declare(cython.int, 50)  # so many trees show that a file indents its trees' lines
 
 _LABEL = rb"[^\0- ()a-z]{1,40}+"
 _FAILURE = b"SENTENCE_SKIPPED_OR_UNPARSABLE"
@@ -36,7 +40,8 @@ _UNFINISHED = re.compile(rb"\([^\0- ()]*+[\0- ]*+[^\0- ()]*+[\0- ]*+\Z").match
 _AFTER_PREFIX = re.compile(
     rb"\((?:[ \t]*+(?:%s[ \t]*+)?\((?:%s[\0- (]|\)\))|(?:TOP|ROOT|S1)\r?\n)" % (_LABEL, _LABEL)
 ).search
-_DEBRIS = re.compile(rb"(?:^[^\0- ()]*+|\(%s [^\0- ()]++)\) ?\)[\0- )]*+\Z" % _LABEL).search
+_DEBRIS = re.compile(rb"(?:^|(?:^|\()%s )[^\0- ()]*+\) ?\)[\0- )]*+\Z" % _LABEL).search
+_CLOSERS = re.compile(rb"[ )]{1,1000}+").match
 _CORENLP = re.compile(rb"Sentence #\d+ \(\d+ tokens").match
 _NBEST = re.compile(rb"(\d{1,6})[ \t]++[^\0- ()-][^\0- ()]*+[\0- ]*+\Z").match
 _SCORES = re.compile(rb"(?:[-+]?(?:\d[\d.eE+-]*+|inf|nan)[\0- ]*+)++\Z").match
@@ -69,6 +74,7 @@ class TreeSplitter:
     line: cython.Py_ssize_t
     indent: cython.Py_ssize_t  # of this line
     fresh: cython.bint  # nothing but spaces so far on this line
+    habit: cython.Py_ssize_t  # sound trees so far, or -1 once one had an unindented line
     skipping: cython.bint  # through the rest of a record that is too long
 
     grouped: cython.bint  # a group is open
@@ -78,6 +84,7 @@ class TreeSplitter:
     group_indent: cython.Py_ssize_t
     margin: cython.Py_ssize_t  # the indent of the last sound group
     spent: cython.bint  # the group needs no more records: it is reported, or an alternative
+    clauses: cython.Py_ssize_t  # how many clauses in a row have followed a piece of the group
     glued: cython.bint  # the next piece began inside a tree that did not close
 
     prose: cython.bint  # CoreNLP is quoting a sentence, brackets and all
@@ -106,6 +113,8 @@ class TreeSplitter:
                 self.line += byte == 10
                 self.indent = 0 if byte == 10 else self.indent + (self.fresh and byte <= 32)
                 self.fresh = byte == 10 or (self.fresh and byte <= 32)
+                if self.count and self.at - self.record[self.count - 1, 1] > GROUP_BYTES:
+                    self.group_first = self.count
                 continue
             self.skipping = False
             if self.grouped and self.starts_anew(byte):
@@ -141,7 +150,7 @@ class TreeSplitter:
             self.resumes(self.fresh, self.indent, byte)
             or self.at - self.group_start > GROUP_BYTES
             or self.count - self.group_first >= GROUP_PIECES
-            or (byte == 40 and self.opening(self.at) == ROOT)
+            or (byte == 40 and (self.clauses >= 2 or self.opening(self.at) >= ROOT))
         )
 
     @cython.cfunc
@@ -175,33 +184,43 @@ class TreeSplitter:
             self.count = self.group_first
             self.add(self.at, Fault.STRAY_BRACKET)
             self.record[self.count - 1, 2] = self.group_line
-        self.spent, self.group_first = True, self.count
+        self.spent, self.group_first, self.clauses = True, self.count, 0
         self.group_indent = min(self.group_indent, self.margin)
 
     @cython.cfunc
     def read_item(self, byte: cython.uchar) -> cython.bint:
         """Pass a piece, a stray bracket or text. False if more data is needed first."""
         if byte == 41 and not self.prose:
-            self.add_stray()
-            self.at, self.fresh = self.at + 1, False
-            return True
+            return self.read_stray()
         kind: cython.int = self.opening(self.at) if byte == 40 else OTHER
         if kind == OTHER and byte == 40 and not self.prose:
-            window: cython.Py_ssize_t = min(self.length, self.at + GROUP_BYTES)
+            window: cython.Py_ssize_t = min(self.length, self.at + LOOKAHEAD)
             if not self.final and window == self.length and _UNFINISHED(self.data, self.at):
                 return False
             if self.grouped or _SHALLOW_TREE(self.data, self.at, window):
                 kind = PHRASE
         if kind == WAIT:
             return False
-        if kind == ROOT or (kind == PHRASE and not self.prose):
-            return self.read_piece(kind == ROOT)
-        return self.read_text()
+        return self.read_text() if kind == OTHER else self.read_piece(kind >= ROOT)
+
+    @cython.cfunc
+    def read_stray(self) -> cython.bint:
+        end: cython.Py_ssize_t = self.at + 1
+        if self.fresh and (closers := _CLOSERS(self.data, self.at)):
+            end = closers.end()
+            if end == self.length and not self.final:
+                return False
+            self.glued = end < self.length and self.text[end] == 40
+            if self.glued and self.grouped and self.indent <= self.group_indent:
+                self.close_group()  # it belongs with what follows
+        self.add_stray()
+        self.at, self.fresh = end, False
+        return True
 
     @cython.cfunc
     def opening(self, start: cython.Py_ssize_t) -> cython.int:
         """What the bracket at `start` opens, by its label and by what follows that."""
-        stop: cython.Py_ssize_t = min(self.length, start + 4096)
+        stop: cython.Py_ssize_t = min(self.length, start + LOOKAHEAD)
         label: cython.Py_ssize_t = start + 1
         while label < stop and self.text[label] <= 32:
             label += 1
@@ -221,15 +240,8 @@ class TreeSplitter:
             return OTHER
         if self.text[at] == 40 and child > at + 1 and self.text[child] == 41:
             return PHRASE if size else OTHER  # (NNP (CNN)), but not ((laughs))
-        name: cython.p_const_uchar = cython.address(self.text[label])
-        if (
-            size == 0
-            or (size == 2 and memcmp(name, b"S1", 2) == 0)
-            or (size == 3 and memcmp(name, b"TOP", 3) == 0)
-            or (size == 4 and memcmp(name, b"ROOT", 4) == 0)
-            or (size == 5 and memcmp(name, b"VROOT", 5) == 0)
-        ):
-            return ROOT if self.text[at] == 40 or self.fresh else OTHER
+        if self.data[label : label + size] in ROOT_LABELS:
+            return ROOT if self.text[at] == 40 else BARE_ROOT
         return PHRASE if self.text[at] == 40 else OTHER
 
     @cython.cfunc
@@ -238,7 +250,7 @@ class TreeSplitter:
         stop: cython.Py_ssize_t = min(self.length, self.at + self.longest)
         newline: cython.Py_ssize_t = self.data.find(b"\n", self.at, stop)
         end: cython.Py_ssize_t = stop if newline < 0 else newline
-        tree = None if self.prose else _AFTER_PREFIX(self.data, self.at + 1, min(end + 1, stop))
+        tree = _AFTER_PREFIX(self.data, self.at + 1, min(end + 1, stop))
         if tree is not None:
             end = tree.start()
         elif self.data.startswith(_FAILURE, self.at):
@@ -263,7 +275,7 @@ class TreeSplitter:
             self.scored = True
         elif text.count(b")") > text.count(b"(") and (self.grouped or _DEBRIS(text)):
             self.add_stray()
-        self.at, self.fresh, self.saw_text = end, False, True
+        self.at, self.fresh, self.glued, self.saw_text = end, False, False, True
         return True
 
     @cython.cfunc
@@ -275,6 +287,7 @@ class TreeSplitter:
         at: cython.Py_ssize_t = self.at + 1
         depth: cython.Py_ssize_t = 1
         roots: cython.Py_ssize_t = rooted  # how many root labels the piece began with
+        judged: cython.Py_ssize_t = self.at  # the last of them
         line: cython.Py_ssize_t = self.line
         indent: cython.Py_ssize_t = self.indent
         resume: cython.Py_ssize_t = -1  # the first line that is not indented under this one
@@ -311,14 +324,14 @@ class TreeSplitter:
                 line, indent = line + 1, 0
                 while at < stop and text[at] <= 32 and text[at] != 10:
                     at, indent = at + 1, indent + 1
-                if at == stop or indent > margin or text[at] == 10 or text[at] == 41:
+                if at == stop or indent > margin or text[at] in (10, 41, 0xC2):  # or U+00A0
                     continue
                 if resume < 0:
                     resume, resume_line, resume_indent = at, line, indent
                 kind = self.opening(at) if text[at] == 40 else OTHER
                 if kind == WAIT:
                     return False
-                if kind == ROOT or self.data.startswith(_FAILURE, at):
+                if kind >= ROOT or self.data.startswith(_FAILURE, at):
                     fault = Fault.CUT_OFF
                     break
                 if text[at] == 40:
@@ -327,7 +340,9 @@ class TreeSplitter:
                     phrases = phrases + 1 if depth == level else 1
                     level, unindented = depth, unindented or (rooted and not clause)
                     too_deep: cython.bint = depth > self.deepest and not unindented
-                    if clauses > CLAUSE_RUN or phrases > PHRASE_RUN or too_deep:
+                    unusual: cython.bint = self.habit >= HABIT and not rooted and at == resume
+                    unusual = unusual and self.data.find(b")", self.at, at) >= 0
+                    if clauses > CLAUSE_RUN or phrases > PHRASE_RUN or too_deep or unusual:
                         fault, unindented = Fault.CUT_OFF, False
                         break
             elif text[at - 1] == 66:
@@ -340,7 +355,8 @@ class TreeSplitter:
                 kind = self.opening(bracket) if text[bracket] == 40 else OTHER
                 if kind == WAIT:
                     return False
-                if kind == ROOT and bracket > self.at and self.is_inner_root(bracket):
+                if kind == ROOT and bracket > judged and self.is_inner_root(bracket):
+                    judged = bracket
                     if depth == roots + 1 and self.data.find(b")", self.at, bracket) < 0:
                         roots += 1
                     else:
@@ -348,6 +364,10 @@ class TreeSplitter:
                         break
         if fault and resume >= 0 and not unindented:
             at, line, indent, inner = resume, resume_line, resume_indent, False
+        if not fault and self.habit >= 0:
+            self.habit = self.habit + 1 if resume < 0 else -1
+        follows: cython.bint = not self.fresh and (self.grouped or self.clauses > 0)
+        self.clauses = self.clauses + 1 if follows and _CLAUSE(self.data, self.at) else 0
         self.open_group()
         self.add(self.at if fault else at, fault)
         self.skipping = fault != 0 and fault == Fault.RECORD_TOO_LONG
@@ -357,8 +377,8 @@ class TreeSplitter:
 
     @cython.cfunc
     def is_inner_root(self, bracket: cython.Py_ssize_t) -> cython.bint:
-        """Not `()`, and not the `(` at which a line was cut."""
+        """Not the `(` at which a line was cut."""
         at: cython.Py_ssize_t = bracket + 1
         while self.text[at] == 32:
             at += 1
-        return self.text[at] > 32 and self.text[at] != 41
+        return self.text[at] > 32
