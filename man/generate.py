@@ -96,9 +96,7 @@ def page(context: click.Context, extras: dict[str, list[str]], related: list[str
             examples += verbatim(text.split("\n", 2)[2])
         else:
             description += verbatim(text.removeprefix("\b\n"))
-    options = filter(
-        None, (option.get_help_record(context) for option in command.get_params(context))
-    )
+    options = [p for p in command.get_params(context) if isinstance(p, click.Option)]
     summary = command.get_short_help_str(200).rstrip(".")
     sections = {
         "NAME": [roff(f"{title} - {summary[0].lower()}{summary[1:]}")],
@@ -107,7 +105,7 @@ def page(context: click.Context, extras: dict[str, list[str]], related: list[str
             roff(" ".join(command.collect_usage_pieces(context))),
         ],
         "DESCRIPTION": description,
-        "OPTIONS": terms(dict(options)),
+        "OPTIONS": terms(dict(filter(None, (p.get_help_record(context) for p in options)))),
         "EXAMPLES": examples,
         **extras,
         "EXIT STATUS": terms(EXIT_STATUS),
