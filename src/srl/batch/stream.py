@@ -3,15 +3,18 @@
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager
 from itertools import chain
 from queue import Queue
+from typing import TYPE_CHECKING
 
 from srl.batch.sources import Source
 from srl.batch.work import Answer, Work
 from srl.errors import SrlError, describe
 from srl.syntax.batch import Block
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 # Each input gives its answers and then None. Among them, an error means that the input failed.
 Event = Answer | SrlError | None

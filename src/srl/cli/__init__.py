@@ -1,7 +1,10 @@
 """The `srl` command. Each subcommand is `command` in the module of its name, loaded on demand."""
 
+import gc
 import os
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -42,15 +45,34 @@ class _Commands(click.Group):
                 raise
             return None
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            for name in get_close_matches(args[0], COMMANDS, 1):
+                ctx.fail(f"No such command {args[0]!r}. Did you mean {name!r}?")
+        return super().resolve_command(ctx, args)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _failing_in_one_line(ctx):  # --help and --version print from here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _failing_in_one_line(ctx):
             return super().invoke(ctx)
-        except BrokenPipeError:
-            die_of(signal.SIGPIPE)
-        except (SrlError, OSError) as error:
-            report(describe(error))
-        except MemoryError:
-            report("out of memory; try fewer --jobs or a smaller input")
+
+
+@contextmanager
+def _failing_in_one_line(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        die_of(signal.SIGPIPE)
+    except (SrlError, OSError) as error:
+        report(describe(error))
+        ctx.exit(1)
+    except MemoryError:
+        report("out of memory; try fewer --jobs or a smaller input")
         ctx.exit(1)
 
 
@@ -74,5 +96,12 @@ def main() -> None:
     for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    # Once it has freed a block this large, glibc reuses each batch's memory and stops faulting
+    # it in afresh (see M_MMAP_THRESHOLD in mallopt(3)). The block is never touched.
+    bytes(30 << 20)
+    gc.set_threshold(100_000)  # imports make many objects and hardly any garbage
     with stopping_on_signals():
-        group(prog_name="srl")
+        try:
+            group(prog_name="srl")
+        finally:
+            gc.freeze()  # spares a full collection at exit
