@@ -132,6 +132,11 @@ def test_tree_files_are_found_by_name_and_then_by_folder():
         run(save("p", "a.mrg 0 0 gold go.01 ----- 0:0-rel"), treebank="bank")
 
 
+def test_the_tree_file_beside_the_pointers_comes_first():
+    save("backup/a.mrg", "(VP (VB Go))")
+    assert frames_of(from_pointers("0 7 gold go.01 vp--a 7:0-rel")[0]) == {"go.01": ["V went"]}
+
+
 def test_bad_pointer_files_are_refused():
     with pytest.raises(SrlError, match=r"a\.prop:2: found .*expected a pointer line"):
         from_pointers("0 7 gold go.01 vp--a 7:0-rel", "0 4 gold turn.01 vp--a 4:0-rel 3:")

@@ -119,10 +119,10 @@ class TreeScores:
 
     def add(self, gold: Batch, predicted: Batch) -> Ints:
         """Count the pair, and return its `outcomes`."""
+        shift, count = word_shift(gold, predicted), len(gold)
         for batch in (gold, predicted):
             if not batch.parsed:
                 raise SrlError(f"{batch.source}: has no trees to score; `srl parse` makes them")
-        shift, count = word_shift(gold, predicted), len(gold)
         lengths = np.diff(gold.trees.first_word)
         self.unparsed += int(np.count_nonzero(np.diff(shift)))
         counted = ~gold.trees.tags.isin(PUNCTUATION)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Container
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from srl.errors import SrlError
@@ -26,7 +27,7 @@ class Companions:
 
     def __init__(self, place: str, suffixes: Container[str]) -> None:
         self.by_name: defaultdict[str, list[Path]] = defaultdict(list)
-        root = Path(place)
+        self.root = root = Path(place)
         root.stat()  # raises if it is missing
         for path in sorted(root.rglob("*")) if root.is_dir() else [root]:
             suffix = Path(path.stem).suffix if path.suffix in COMPRESSED else path.suffix
@@ -38,10 +39,13 @@ class Companions:
         return [path for paths in self.by_name.values() for path in paths]
 
     def find(self, document: str) -> Path | None:
-        """The document's file. Among namesakes, it is the one in the most similar folder."""
+        """The document's file. Among namesakes, the most similar folder wins, then the top one."""
         paths = self.by_name.get(document_name(document), [])
         folders = PurePosixPath(document).parts[-2::-1]  # the innermost first
-        fits = [list(map(str.__eq__, folders, path.absolute().parts[-2::-1])) for path in paths]
+        fits = []
+        for path in paths:
+            alike = takewhile(bool, map(str.__eq__, folders, path.absolute().parts[-2::-1]))
+            fits.append((sum(alike), path.parent == self.root))
         best = [path for path, fit in zip(paths, fits, strict=True) if fit == max(fits)]
         if len(best) > 1:
             raise SrlError(f"{best[0]} and {best[1]} both fit {document}; name a narrower folder")
