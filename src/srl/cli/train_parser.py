@@ -1,0 +1,120 @@
+"""srl train-parser"""
+
+from typing import Any
+
+import click
+
+from srl.cli import options
+
+_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_SAMPLED = click.Tuple([click.Path(readable=False), click.FloatRange(0, 1, min_open=True)])
+
+
+@click.command("train-parser", context_settings={"show_default": True})
+@options.inputs
+@options.required_output
+@click.option(
+    "--also",
+    type=_SAMPLED,
+    multiple=True,
+    metavar="FILE SHARE",
+    help="A further treebank, of which each epoch takes SHARE, such as 0.5.",
+)
+@click.option(
+    "--foreign",
+    type=_SAMPLED,
+    multiple=True,
+    metavar="FILE SHARE",
+    help="The same, for a treebank whose own conventions the parser should not copy.",
+)
+@click.option(
+    "--encoder",
+    metavar="NAME",
+    help=f"A BERT-style encoder, by its hub name or folder. The default is {_ENCODER}.",
+)
+@click.option(
+    "--paper-model",
+    type=click.IntRange(1, 3),
+    help="Train Musillo and Merlo's generative Model 1, 2 or 3, which has no encoder.",
+)
+@click.option("--epochs", type=click.IntRange(1), default=10, help="Passes over FILES.")
+@click.option(
+    "--role-weight",
+    type=click.FloatRange(0, 100),
+    default=0.5,
+    help="The weight of the role-span loss, which the encoder learns from column files.",
+)
+@click.option("--seed", type=click.IntRange(0, 2**31), default=0, help="Seeds every random choice.")
+@click.option(
+    "--threads",
+    type=click.IntRange(1, 1024),
+    default=1,
+    help="Threads to train with. Their number changes rounding, and so the weights.",
+)
+@options.encoding
+def command(
+    inputs: tuple[str, ...],
+    output: str,
+    also: tuple[tuple[str, float], ...],
+    foreign: tuple[tuple[str, float], ...],
+    threads: int,
+    encoding: str,
+    **recipe: Any,
+) -> None:
+    """Train a parser on trees or column files.
+
+    Needs the train extra: pip install 'srl-toolkit[train]'. Each epoch is saved beside the
+    output, as FILE.checkpoint, and the same command resumes from there.
+
+    \b
+    Example:
+      srl train-parser train.conll --also news.mrg 0.5 -o my.parser
+      srl parse --model my.parser < article.txt
+    """
+    from importlib.util import find_spec
+    from pathlib import Path
+
+    from srl.cli.messages import report
+    from srl.cli.progress import progress
+    from srl.errors import SrlError
+    from srl.formats.atomic import atomic_output, refuse_overwrite
+
+    if not recipe["paper_model"]:
+        recipe["encoder"] = recipe["encoder"] or _ENCODER
+    elif recipe["encoder"] or foreign:
+        raise click.UsageError("--paper-model takes neither --encoder nor --foreign")
+    if output in ("", "-"):
+        raise click.UsageError("-o must name a file, as the checkpoint is kept beside it")
+    checkpoint = Path(f"{output}.checkpoint")
+    refuse_overwrite([output, checkpoint], [*inputs, *(path for path, _ in also + foreign)])
+    for package in ("torch", "onnxscript", "safetensors"):
+        if find_spec(package) is None:
+            raise SrlError(f"training needs {package}; pip install 'srl-toolkit[train]'")
+
+    import torch
+
+    from srl.parser.examples import Treebank
+    from srl.parser.training import Recipe, Training
+
+    torch.set_num_threads(threads)
+    with atomic_output(output, compress=False) as file:
+        treebanks = [
+            *(Treebank.read(path, encoding) for path in inputs),
+            *(Treebank.read(path, encoding, share) for path, share in also),
+            *(Treebank.read(path, encoding, share, foreign=True) for path, share in foreign),
+        ]
+        training = Training(treebanks, Recipe(**recipe))
+        report(f"training on {sum(map(len, training.examples)):,} sentences")
+        if checkpoint.exists():
+            training.resume(checkpoint)
+            report(f"resuming from {checkpoint}, after epoch {training.epoch}")
+        while training.epoch < recipe["epochs"]:
+            name = f"epoch {training.epoch + 1} of {recipe['epochs']}"
+            with progress(name, len(training.batches(training.epoch))) as advance:
+                losses = training.run_epoch(advance)
+            training.save(checkpoint)
+            report(
+                f"{name}, loss per word: " + ", ".join(f"{k} {v:.3f}" for k, v in losses.items())
+            )
+        training.exported().write(file)
+    checkpoint.unlink()

@@ -1,0 +1,188 @@
+"""Plain text as sentences of tokens, with character offsets.
+
+`text` is running text, where a blank line ends a sentence and a single newline is a space.
+`lines` is a sentence a line, and `tokens` is the same, split only at spaces.
+"""
+
+from __future__ import annotations
+
+import codecs
+import io
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from srl.formats import limits
+from srl.formats.escapes import unescape
+from srl.formats.tokens import GIVEN_TOKEN, TREEBANK_TOKEN
+from srl.syntax.arrays import offsets
+from srl.syntax.batch import Batch, Block
+from srl.syntax.strings import Strings
+from srl.syntax.trees import Trees
+
+MAX_CHARACTERS = 100_000  # of a sentence
+_TOO_LONG = f"the sentence is past the limit of {MAX_CHARACTERS:,} characters; split it"
+_BLOCK_SENTENCES, _BLOCK_CHARACTERS = 1000, 80_000
+
+_LINE_END = re.compile("\n")
+_PARAGRAPH_END = re.compile(r"\n[^\S\n]*\n|[\f\u2029]")
+_VISIBLE = re.compile(r"[^\s\0-\x20\u200b\ufeff]")
+_CLOSERS = "\"'”’»)]"
+# sentencex never splits within quotes or brackets, and treebanks do, so it is not shown them.
+_HIDDEN = re.compile(r"""[\s\0-\x20"“”«»()\[\]`‘]|(?<!\w)['’]|['’](?!\w)|[!?](?=[!?])""")
+_LIST_NUMBER = re.compile(r"\s*\d{1,2}\.\s")
+
+Sentence = tuple[int, str | None]  # its first line, and its text unless that is past the limit
+
+
+@dataclass(frozen=True)
+class TextBlock:
+    source: str
+    kind: str
+    sentences: list[Sentence]
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def read(self) -> Batch:
+        token = GIVEN_TOKEN if self.kind == "tokens" else TREEBANK_TOKEN
+        found: list[re.Match[str]] = []
+        lengths, faults = [], {}
+        for number, (line, text) in enumerate(self.sentences):
+            tokens = list(token.finditer(text or ""))
+            if cause := _TOO_LONG if text is None else _past_limit(text, tokens):
+                faults[number], tokens = f"{self.source}:{line}: {cause}", []
+            found += tokens
+            lengths.append(len(tokens))
+        start, end = np.array([match.span() for match in found], np.intp).reshape(-1, 2).T.copy()
+        words = Strings.of(match[0] for match in found).map(unescape)
+        return Batch(
+            Trees.flat(words, offsets(np.array(lengths, np.intp))),
+            self.source,
+            np.array([line for line, _ in self.sentences], np.intp),
+            parsed=False,
+            faults=faults,
+            texts=[text or "" for _, text in self.sentences],
+            char_start=start,
+            char_end=end,
+        )
+
+
+def _past_limit(text: str, tokens: list[re.Match[str]]) -> str | None:
+    if len(tokens) > limits.MAX_WORDS:
+        return limits.TOO_MANY_WORDS
+    longest = limits.MAX_TOKEN_BYTES
+    if 4 * len(text) > longest and any(len(token[0].encode()) > longest for token in tokens):
+        return limits.TOKEN_TOO_LONG
+    return None
+
+
+def sentence_starts(paragraph: str) -> list[int]:
+    """Where each sentence begins: at 0, and then only after a space."""
+    from sentencex import get_sentence_boundaries
+
+    shown = _HIDDEN.sub(" ", paragraph)
+    # Runs of spaces are closed up, so that a wrapped or indented line reads like a plain one.
+    pieces = list(GIVEN_TOKEN.finditer(shown))
+    piece_at = list(itertools.accumulate((len(piece[0]) + 1 for piece in pieces), initial=0))
+    number = dict(zip(piece_at, range(len(pieces)), strict=False))
+    starts = [0]
+    for sentence in get_sentence_boundaries("en", " ".join(piece[0] for piece in pieces)):
+        at = sentence["start_index"] + sentence["text"].startswith(" ")
+        if not (n := number.get(at)):
+            continue
+        after, before = pieces[n - 1].end(), pieces[n].start()
+        gap = re.search(r"\s", paragraph[after:before])
+        goes_on = paragraph[after] in _CLOSERS and paragraph[before].islower()  # "Why?" he asked.
+        if gap and not goes_on and pieces[n][0][0] not in ",;":
+            start = after + gap.end()
+            if not _LIST_NUMBER.fullmatch(paragraph, starts[-1], start):
+                starts.append(start)
+    return starts
+
+
+class _Splitter:
+    """Finds sentences in text as it arrives. How the text is cut into chunks changes nothing."""
+
+    def __init__(self, running: bool) -> None:
+        self.running, self.end = running, _PARAGRAPH_END if running else _LINE_END
+        self.pending, self.line = "", 1
+        self.skipping = False  # within a sentence that was refused
+
+    def feed(self, text: str) -> Iterator[Sentence]:
+        text, at = self.pending + text, 0
+        while True:
+            if end := self.end.search(text, at, at + MAX_CHARACTERS + 2):
+                yield from self._whole(text[at : end.end()])
+                at = end.end()
+            elif len(text) - at > MAX_CHARACTERS + 2:
+                window = text[at : at + MAX_CHARACTERS + 1]
+                starts = self._starts(window)
+                if len(starts) > 1:  # the last may be unfinished
+                    yield from self._cut(window, starts)
+                    at += starts[-1]
+                    continue
+                if not self.skipping and _VISIBLE.search(window):
+                    yield self.line, None
+                    self.skipping = True
+                self.line += window.count("\n", 0, MAX_CHARACTERS // 2)
+                at += MAX_CHARACTERS // 2
+            else:
+                self.pending = text[at:]
+                return
+
+    def flush(self) -> Iterator[Sentence]:
+        yield from self._whole(self.pending)
+        self.pending = ""
+
+    def settled(self) -> bool:
+        """Whether the text so far ends a line and a sentence, whatever may follow."""
+        tail = self.pending[-200:]
+        ends = self.running and tail.endswith("\n")
+        return ends and sentence_starts(tail + "and")[-1] >= len(tail.rstrip())
+
+    def _starts(self, text: str) -> list[int]:
+        return sentence_starts(text) if self.running else [0]
+
+    def _whole(self, text: str) -> Iterator[Sentence]:
+        return self._cut(text, [*self._starts(text), len(text)])
+
+    def _cut(self, text: str, starts: list[int]) -> Iterator[Sentence]:
+        for start, end in itertools.pairwise(starts):
+            if (first := _VISIBLE.search(text, start, end)) and not self.skipping:
+                line = self.line + text.count("\n", start, first.start())
+                yield line, text[first.start() : end].rstrip()
+            self.line += text.count("\n", start, end)
+            self.skipping = False
+
+
+def _sentences(chunks: Iterator[bytes], kind: str) -> Iterator[Sentence | None]:
+    """The sentences, and None whenever the input is idle."""
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8")(), translate=True)
+    splitter = _Splitter(running=kind == "text")
+    for chunk in chunks:
+        yield from splitter.feed(decoder.decode(chunk))
+        if not chunk:
+            if splitter.settled():
+                yield from splitter.flush()
+            yield None
+    yield from splitter.feed(decoder.decode(b"", final=True))
+    yield from splitter.flush()
+
+
+def text_blocks(chunks: Iterator[bytes], source: str, kind: str) -> Iterator[Block]:
+    """Blocks of sentences from UTF-8 chunks. An empty chunk says that the input is idle."""
+    held: list[Sentence] = []
+    size = 0
+    for sentence in itertools.chain(_sentences(chunks, kind), [None]):
+        if sentence is not None:
+            held.append(sentence)
+            size += len(sentence[1] or "")
+        if held and (
+            sentence is None or len(held) >= _BLOCK_SENTENCES or size >= _BLOCK_CHARACTERS
+        ):
+            yield TextBlock(source, kind, held)
+            held, size = [], 0

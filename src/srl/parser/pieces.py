@@ -1,0 +1,127 @@
+"""Words as the encoder reads them: word pieces, each with the shape that lower case loses."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from srl.parser.derivations import slots, word_slots
+from srl.parser.settings import WINDOW, Settings
+from srl.syntax.arrays import Ints, offsets, ranges
+from srl.syntax.strings import Strings
+
+SHAPES = 12
+_HEAD, _TAIL = 3, 2  # the pieces kept of a long word, such as a URL
+_VIEW = 384  # pieces encoded at a time: their vectors stay in the processor's cache
+_LONGEST = 60  # characters of a word that are read
+_PLAIN = str.maketrans("‘’‚´`“”„«»", "'''''" + '"""""')
+_SPELLINGS = {"''": '"', "—": "--", "–": "-", "…": "..."}
+
+
+@dataclass(frozen=True, eq=False)
+class Pieces:
+    """Each sentence's pieces, between the encoder's opening and closing marks."""
+
+    ids: Ints
+    shapes: Ints  # per piece: the word's case, and whether the piece begins the word
+    first_piece: Ints  # offsets by sentence
+    of_slot: Ints  # per slot, its first piece
+    first_slot: Ints  # offsets by sentence
+
+    def take(self, sentences: Ints) -> Pieces:
+        start, end = self.first_piece[sentences], self.first_piece[sentences + 1]
+        slot_from, slot_to = self.first_slot[sentences], self.first_slot[sentences + 1]
+        chosen, first_piece = ranges(start, end), offsets(end - start)
+        shift = np.repeat(first_piece[:-1] - start, slot_to - slot_from)
+        of_slot = self.of_slot[ranges(slot_from, slot_to)] + shift
+        return Pieces(
+            self.ids[chosen],
+            self.shapes[chosen],
+            first_piece,
+            of_slot,
+            offsets(slot_to - slot_from),
+        )
+
+    def views(self) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """Ids and shapes as [rows, pieces], and the places in them of the next slots.
+
+        Only sentences of equal length share a view, so no padding can sway a result. A sentence
+        past the window is read in overlapping parts.
+        """
+        first = 0
+        for length, alike in itertools.groupby(np.diff(self.first_piece).tolist()):
+            last, rows = first + len(list(alike)), max(1, _VIEW // length)
+            for sentence in range(first, last, rows):
+                start, end = self.first_piece[[sentence, min(sentence + rows, last)]]
+                for shown, kept in _parts(start, end, length):
+                    chosen = self.of_slot[slice(*np.searchsorted(self.of_slot, kept))]
+                    yield self.ids[shown], self.shapes[shown], chosen - (shown[0, 1] - 1)
+            first = last
+
+
+def _parts(start: int, end: int, length: int) -> Iterator[tuple[Ints, tuple[int, int]]]:
+    """The pieces to show the encoder, and the range of them whose vectors are kept."""
+    if length <= WINDOW:
+        yield np.arange(start, end).reshape(-1, length), (start, end)
+        return
+    for kept in range(start, end, WINDOW // 4):
+        first = min(max(kept - WINDOW // 8, start), end - WINDOW // 2)
+        shown = np.arange(first, first + WINDOW // 2)
+        shown[0], shown[-1] = start, end - 1
+        yield shown[None], (kept, min(kept + WINDOW // 4, end))
+
+
+def _plain(word: str) -> str:
+    if len(word) > _LONGEST:
+        word = word[: _LONGEST // 2] + word[-_LONGEST // 2 :]
+    word = word.translate(_PLAIN)
+    return _SPELLINGS.get(word, word)
+
+
+def _case(word: str) -> int:
+    if word.islower():
+        return 1
+    if word.isupper():
+        return 2 if len(word) > 1 else 3
+    if word[:1].isupper():
+        return 3
+    return 4 if word.lower() != word else 5
+
+
+def split_words(tokenizer: Tokenizer, words: Strings, first_word: Ints) -> Pieces:
+    """The pieces of a batch of sentences. Every word has at least one."""
+    words = words.compact()
+    opening, closing, unknown = map(tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
+    tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
+    lists = [[opening], [closing]]
+    for word in words.table:
+        ids = tokenizer.encode(_plain(word), add_special_tokens=False).ids or [unknown]
+        lists.append(ids if len(ids) <= _HEAD + _TAIL else ids[:_HEAD] + ids[-_TAIL:])
+    first = offsets(np.array([len(ids) for ids in lists]))
+    flat = np.array([piece for ids in lists for piece in ids])
+    shapes = np.repeat([0, 0, *(2 * _case(word) for word in words.table)], np.diff(first))
+    shapes[first[:-1]] += 1
+
+    first_slot = slots(first_word)
+    entry = np.ones(first_slot[-1], np.intp)
+    entry[first_slot[:-1]], entry[word_slots(first_word)] = 0, words.ids + 2
+    chosen, of_slot = ranges(first[entry], first[entry + 1]), offsets(np.diff(first)[entry])
+    return Pieces(flat[chosen], shapes[chosen], of_slot[first_slot], of_slot[:-1], first_slot)
+
+
+def pair_words(settings: Settings, words: Strings, tags: Strings, first_word: Ints) -> Pieces:
+    """The paper's input: a piece is a frequent tag-word pair or else a tag, its shape the tag."""
+    known = {name: i for i, name in enumerate([*settings.tags, *settings.pairs], 1)}
+    first_slot, at = slots(first_word), word_slots(first_word)
+    ids, shapes = np.zeros((2, first_slot[-1]), np.intp)
+    shapes[at] = [known.get(tag, 0) for tag in tags.tolist()]
+    ids[at] = [known.get(pair, 0) for pair in tag_word_pairs(words, tags)]
+    return Pieces(np.where(ids, ids, shapes), shapes, first_slot, np.arange(len(ids)), first_slot)
+
+
+def tag_word_pairs(words: Strings, tags: Strings) -> list[str]:
+    return list(map("{} {}".format, tags.tolist(), words.map(str.lower).tolist()))

@@ -1,0 +1,156 @@
+"""Parsing with an exported model, on onnxruntime."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from srl.parser.automaton import LOCAL, NEXT, Beam, describe, sum_rows
+from srl.parser.derivations import build, word_slots
+from srl.parser.functions import GROUPS, with_functions, without_splits
+from srl.parser.pieces import Pieces, pair_words, split_words
+from srl.parser.settings import Settings
+from srl.svm.model import Model, Part
+from srl.syntax.arrays import Floats, Ints, offsets, ranges
+from srl.syntax.batch import Batch
+from srl.syntax.strings import Strings
+from srl.syntax.trees import Trees
+
+BUNDLED = Path(__file__).parent.parent / "models" / "parser" / "english.model"
+PART = "parser"
+_CHUNK = 3000  # pieces searched together
+
+
+def _session(part: Part, name: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    options.enable_mem_pattern = False  # it would keep a plan for every shape
+    graph = part.array(name, np.uint8).tobytes()
+    slower = ["SkipLayerNormFusion"]  # the fused operator takes five times as long as its parts
+    return onnxruntime.InferenceSession(
+        graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower
+    )
+
+
+class Parser:
+    """Gives sentences their tags and trees. A sentence's tree depends on that sentence alone.
+
+    The search keeps `width` hypotheses a word, within `margin` of the best log probability.
+    """
+
+    def __init__(self, part: Part) -> None:
+        self.settings = Settings(**part.settings)
+        self.width, self.margin = (30, 9.0) if self.settings.paper_model else (4, 4.0)
+        self._features = part.array("features", np.float32, 2)
+        self._tokenizer = None
+        try:
+            self._reader, self._network = _session(part, "reader"), _session(part, "network")
+            if not self.settings.paper_model:
+                self._tokenizer = Tokenizer.from_buffer(part.array("tokenizer", np.uint8).tobytes())
+        except Exception as error:  # neither library has an error type of its own
+            raise ValueError("a network does not load") from error
+        self._history = self._network.get_outputs()[0].shape[1]
+
+    @classmethod
+    def load(cls, path: str | Path | None = None) -> Parser:
+        """A model made by `srl train-parser`, or else the bundled one."""
+        return Model.load(BUNDLED if path is None else path).open(PART, cls)
+
+    def parse(self, batch: Batch) -> Batch:
+        """The batch with new trees over the same words. A sentence with no words gets none."""
+        words, first_word = batch.trees.words, batch.trees.first_word
+        if not len(words):
+            return replace(batch, parsed=True)
+        if self._tokenizer is None:
+            tags = batch.trees.tags
+            pieces = pair_words(self.settings, words, tags, first_word)
+        else:
+            pieces = split_words(self._tokenizer, words, first_word)
+        lengths = np.diff(pieces.first_piece)
+        order = np.argsort(lengths, kind="stable")
+        order = order[np.diff(first_word)[order] > 0]
+        cuts = np.flatnonzero(np.diff(np.cumsum(lengths[order]) // _CHUNK)) + 1
+        results = [self._search(pieces.take(chunk)) for chunk in np.split(order, cuts)]
+        tag_ids, moves, functions, counts = map(np.concatenate, zip(*results, strict=True))
+
+        sizes = np.zeros_like(lengths)
+        sizes[order] = counts
+        first_move = offsets(sizes)
+        back = np.argsort(ranges(first_move[order], first_move[order + 1]))
+        if self._tokenizer is not None:
+            at = np.argsort(ranges(first_word[order], first_word[order + 1]))
+            tags = Strings(tag_ids[at], self.settings.tags)
+        flat = Trees.flat(words, first_word, tags)
+        trees, derivations = build(flat, moves[back], first_move, self.settings.nonterminals)
+        if self._tokenizer is None:
+            labels = trees.labels.map(without_splits)
+        else:
+            classes = np.zeros((len(trees.parent), len(GROUPS)), np.intp)
+            completes = derivations.completed >= 0
+            classes[derivations.completed[completes]] = functions[back[completes]]
+            classes[trees.is_leaf] = 0
+            labels = with_functions(trees.labels, classes)
+        return replace(batch, trees=replace(trees, labels=labels), parsed=True)
+
+    def _read(self, pieces: Pieces) -> tuple[Floats, Ints]:
+        """The table that `Settings.input_rows` points into, and each slot's tag."""
+        at, width = self._features.shape
+        table = np.empty((at + len(pieces.of_slot) * self.settings.word_inputs, width), np.float32)
+        table[:at] = self._features
+        tags = []
+        for ids, shapes, chosen in pieces.views():
+            words, its_tags = self._reader.run(
+                None, {"ids": ids, "shapes": shapes, "chosen": chosen}
+            )
+            words = words.reshape(-1, width)
+            table[at : at + len(words)] = words
+            at += len(words)
+            tags.append(its_tags)
+        return table, np.concatenate(tags)
+
+    def _search(self, pieces: Pieces) -> tuple[Ints, Ints, Ints, Ints]:
+        """Tags; the best moves, with the function labels of what they complete; moves a sentence."""
+        table, tags = self._read(pieces)
+        beam = Beam(pieces.first_slot, self.width, self.margin)
+        history = np.zeros((len(beam.states), self._history), np.float32)
+        function_scores = [np.zeros((1, sum(map(len, GROUPS))), np.float32)]
+        while beam.first < beam.last:
+            states = beam.states[beam.first : beam.last]
+            rows = self.settings.input_rows(*describe(beam.states, beam.first, beam.last))
+            feed = {
+                "inputs": sum_rows(table, rows),
+                "local": history.take(states[:, LOCAL], 0).reshape(len(states), -1),
+            }
+            if self.settings.paper_model:
+                feed["next"] = pieces.ids[states[:, NEXT]]
+            if len(history) < beam.last:
+                history = np.pad(history, ((0, beam.last), (0, 0)))
+            history[beam.first : beam.last], scores, *extra = self._network.run(None, feed)
+            function_scores += extra
+            beam.advance(scores)
+        moves, made_in, first_move = beam.derivations()
+        chosen = np.concatenate(function_scores).take(made_in, 0, mode="clip")
+        bounds = itertools.pairwise(itertools.accumulate(map(len, GROUPS), initial=0))
+        functions = np.stack([chosen[:, first:last].argmax(1) for first, last in bounds], 1)
+        first_word = pieces.first_slot - 2 * np.arange(len(pieces.first_slot))
+        return tags[word_slots(first_word)], moves, functions, np.diff(first_move)
+
+
+@dataclass(frozen=True)
+class Parsing:
+    """Parsing as a task of the batch runner."""
+
+    model: Path
+
+    def files(self) -> list[Path]:
+        return [self.model]
+
+    def load(self) -> Callable[[Batch], Batch]:
+        return Parser.load(self.model).parse

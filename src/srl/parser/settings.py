@@ -1,0 +1,42 @@
+"""What a parser is, apart from its weights."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from srl.parser.automaton import FEATURES, LENGTHS, PROJECT, WORD_INPUTS
+from srl.syntax.arrays import Ints
+
+WINDOW = 256  # the most pieces that the encoder reads at once
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`paper_model` is 1, 2 or 3 for the generative parsers, and None for one with an encoder."""
+
+    paper_model: int | None
+    nonterminals: list[str]
+    tags: list[str]
+    pairs: list[str] = field(default_factory=list)  # "tag word", the paper's frequent pairs
+
+    @property
+    def moves(self) -> int:
+        return PROJECT + len(self.nonterminals)
+
+    @property
+    def word_inputs(self) -> int:
+        """How many of WORD_INPUTS are used. A generative model must not see the next word."""
+        return 2 if self.paper_model else len(WORD_INPUTS)
+
+    @property
+    def first_value(self) -> Ints:
+        """Offsets, in one table, of the values of those FEATURES that are used."""
+        return np.arange((2 if self.paper_model else len(FEATURES)) + 1) * max(self.moves, LENGTHS)
+
+    def input_rows(self, slots: Ints, values: Ints) -> Ints:
+        """The rows to sum for each described state, in a table of features and then of words."""
+        first, count = self.first_value, self.word_inputs
+        words = slots[:, :count] * count + (first[-1] + np.arange(count))
+        return np.hstack([values[:, : len(first) - 1] + first[:-1], words])
