@@ -37,16 +37,26 @@ RULES = {
     "WHNP": "< WDT WP WP$ WHADJP WHPP WHNP",
     "WHPP": "> IN TO FW",
 }
+# The content head passes over prepositions, complementizers, auxiliaries and possessive marks.
+CONTENT_RULES = RULES | {
+    "NP": _NOMINAL.replace("/POS", ""),
+    "PP": "< NP S SBAR ADJP PP ADVP IN TO",
+    "S": "< VP S SBAR ADJP UCP NP",
+    "SBAR": "< S SQ SINV SBAR FRAG",
+    "SINV": "< VP VBZ VBD VBP VB MD S SINV ADJP NP",
+    "SQ": "< VP VBZ VBD VBP VB MD SQ",
+    "VP": "< VP VBD VBN VBZ VB VBG VBP MD TO ADJP NN NNS NP",
+}
 PUNCTUATION = frozenset({",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP", "SU"})
 
 _KNOWN = {*RULES, *PUNCTUATION, *" ".join(RULES.values()).replace("/", " ").split()}
 _INDEX = {category: i for i, category in enumerate(sorted(_KNOWN), 1)}  # 0 is any other
 
 
-def _ranks() -> Ints:
+def _ranks(rules: dict[str, str]) -> Ints:
     """By parent and child: twice the priority (low wins), plus 1 if later children win ties."""
     ranks = np.full((len(_INDEX) + 1,) * 2, 100, np.intp)
-    for parent, rule in RULES.items():
+    for parent, rule in rules.items():
         row, from_right = ranks[_INDEX[parent]], rule[0] == ">"
         row += from_right
         for priority, search in enumerate(rule.split()):
@@ -58,17 +68,17 @@ def _ranks() -> Ints:
     return ranks
 
 
-_RANKS = _ranks()
+_RANKS, _CONTENT_RANKS = _ranks(RULES), _ranks(CONTENT_RULES)
 
 
-def head_words(categories: Strings, parents: Ints, starts: Ints) -> Ints:
-    """Per node of a batch of trees, its head word."""
+def head_words(categories: Strings, parents: Ints, starts: Ints, content: bool = False) -> Ints:
+    """Per node of a batch of trees, its head word, or its content head."""
     kinds = np.array([_INDEX.get(category, 0) for category in categories.table], np.intp)
     result = starts.copy()
     kind: cython.Py_ssize_t[::1] = kinds[categories.ids]
     parent: cython.Py_ssize_t[::1] = parents
     head: cython.Py_ssize_t[::1] = result
-    ranks: cython.Py_ssize_t[:, ::1] = _RANKS
+    ranks: cython.Py_ssize_t[:, ::1] = _CONTENT_RANKS if content else _RANKS
     best: cython.Py_ssize_t[::1] = np.full(len(parents), 1000, np.intp)
     node: cython.Py_ssize_t
     for node in range(parent.shape[0] - 1, -1, -1):  # children before parents, right to left

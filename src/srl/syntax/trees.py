@@ -56,6 +56,19 @@ class Trees:
         labels = Strings(ids, [*tags.table, ROOT])
         return cls(words, labels, parent, start, end, first_word, first_node)
 
+    @classmethod
+    def concatenate(cls, one: Trees, other: Trees) -> Trees:
+        words, nodes = len(one.words), len(one.parent)
+        return cls(
+            Strings.concatenate([one.words, other.words]),
+            Strings.concatenate([one.labels, other.labels]),
+            np.append(one.parent, np.where(other.parent < 0, -1, other.parent + nodes)),
+            np.append(one.start, other.start + words),
+            np.append(one.end, other.end + words),
+            np.append(one.first_word, other.first_word[1:] + words),
+            np.append(one.first_node, other.first_node[1:] + nodes),
+        )
+
     def __len__(self) -> int:
         return len(self.first_word) - 1
 

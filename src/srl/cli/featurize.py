@@ -1,0 +1,117 @@
+"""`srl featurize`."""
+
+import click
+
+from srl.cli import options, training_options
+from srl.cli.progress import progress
+
+SYSTEMS = ("cbc", "chunker1", "chunker2", "predicates", "senses", "tags", "chunks", "entities")
+SWITCHES = ("all_nodes", "align", "two_pass", "flat")
+
+
+@click.command("featurize")
+@options.inputs
+@training_options.svm_output
+@click.option("--system", type=click.Choice(SYSTEMS), help="The classifier.  [default: cbc]")
+@click.option(
+    "--features",
+    metavar="SET|NAME,...",
+    help="baseline, paper or full (the default), or a list of sets and features, of which every "
+    "pair is then used.",
+)
+@click.option("--without", multiple=True, metavar="NAME", help="Leave a feature out. Repeatable.")
+@click.option(
+    "--like",
+    type=options.FILE,
+    metavar="FILE.svm|MODEL",
+    help="Use the same system, features, indices and supporting parts as this.",
+)
+@click.option(
+    "--trees",
+    type=options.FILE,
+    multiple=True,
+    metavar="FILE",
+    help="A parser's trees in place of a column file's own. The first --trees goes with the "
+    "first input, and so on; further inputs keep their trees.",
+)
+@click.option(
+    "--with",
+    "models",
+    type=options.FILE,
+    multiple=True,
+    metavar="MODEL",
+    help="Take supporting parts from MODEL rather than from the bundled models. Repeatable.",
+)
+@click.option("--all-nodes", is_flag=True, help="cbc: a row for every node, as in the paper.")
+@click.option(
+    "--align",
+    is_flag=True,
+    help="cbc: shorten a true argument from the right until it is a constituent.",
+)
+@click.option("--two-pass", is_flag=True, help="chunkers: find the arguments, then name them.")
+@click.option(
+    "--flat",
+    is_flag=True,
+    help="predicates, senses: read the taggers' chunks in place of trees, as chunker2 does.",
+)
+@click.option(
+    "--per-roleset",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Of skeletons, whose words are masked, keep about N frames of each roleset.",
+)
+@training_options.min_count
+@options.encoding
+def command(
+    inputs: tuple[str, ...],
+    output: str,
+    system: str | None,
+    features: str | None,
+    without: tuple[str, ...],
+    like: str | None,
+    trees: tuple[str, ...],
+    models: tuple[str, ...],
+    per_roleset: int | None,
+    min_count: int,
+    encoding: str,
+    **switches: bool,
+) -> None:
+    """Turn annotated sentences into libsvm rows.
+
+    \b
+    Examples:
+      srl featurize train.conll -o train.svm
+      srl featurize dev.conll --like train.svm -o dev.svm
+      srl featurize train.conll train.conll --trees parses.mrg -o both.svm
+    """
+    from dataclasses import replace
+
+    from srl.errors import SrlError
+    from srl.formats.atomic import refuse_overwrite
+    from srl.roles.corpus import Corpus, new_schema, schema_of
+    from srl.roles.systems import system_named
+    from srl.svm.dataset import files_of
+
+    if len(trees) > len(inputs):
+        raise click.UsageError("there are more --trees than inputs")
+    settings = {name: True for name in SWITCHES if switches[name]}
+    refuse_overwrite(files_of(output), [*inputs, *trees, *models, *files_of(like or "")])
+    if like is None:
+        try:
+            chosen = system_named(system or "cbc").feature_set(features or "full", without)
+        except SrlError as error:
+            raise click.UsageError(str(error)) from None
+        schema = new_schema(system or "cbc", chosen, settings, models)
+    else:
+        schema = schema_of(like)
+        same = system in (None, schema.system) and settings.keys() <= {"align", *schema.options}
+        if features is not None and same:
+            names = system_named(schema.system).feature_set(features, without).names
+            same = set(names) <= set(schema.features.names)
+        if not same or models or set(without) & set(schema.features.names):
+            raise click.UsageError("--like sets the system, features and supporting parts")
+        inherited = {name: value for name, value in schema.options.items() if name != "align"}
+        schema = replace(schema, options=inherited | settings)
+    with progress("sentences") as advance:
+        corpus = Corpus(inputs, trees, encoding, per_roleset, advance)
+        corpus.featurize(schema, min_count).write(output)

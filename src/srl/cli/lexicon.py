@@ -1,0 +1,40 @@
+"""`srl lexicon`."""
+
+import click
+
+from srl.cli import options
+
+
+@click.command("lexicon")
+@options.inputs
+@options.required_output
+@click.option(
+    "--frames",
+    type=click.Path(file_okay=False),
+    metavar="DIR",
+    help="A checkout of the PropBank frame files, for aliases, roles and VerbNet classes.",
+)
+@click.option(
+    "--encoder",
+    metavar="NAME|DIR",
+    help="Add word classes from this pretrained encoder's embeddings. Needs the train extra.",
+)
+@options.encoding
+def command(
+    inputs: tuple[str, ...], output: str, frames: str | None, encoder: str | None, encoding: str
+) -> None:
+    """Learn the table of lemmas and rolesets, for featurize --with.
+
+    \b
+    Example:
+      srl lexicon train.conll --frames propbank-frames -o lexicon.model
+    """
+    from srl.formats.atomic import atomic_output, refuse_overwrite
+    from srl.formats.framesets import read_rolesets
+    from srl.formats.inputs import read_batches
+    from srl.roles.lexicon_building import lexicon_model
+
+    refuse_overwrite([output], inputs)
+    with atomic_output(output, compress=False) as file:
+        rolesets = read_rolesets(frames) if frames else ()
+        lexicon_model(rolesets, read_batches(inputs, None, encoding), encoder).write(file)

@@ -1,0 +1,70 @@
+"""`srl prune`."""
+
+import click
+
+from srl.cli import options, training_options
+from srl.cli.progress import progress
+
+
+@click.command("prune")
+@click.argument("rows", type=options.FILE, metavar="FILE.svm")
+@training_options.svm_output
+@click.option(
+    "--strategy",
+    type=click.Choice(("soft", "hard", "none")),
+    default="soft",
+    show_default=True,
+    help="soft drops the rows that the filter is sure are NULL. hard drops every NULL, and "
+    "leaves that decision to the filter.",
+)
+@click.option(
+    "--threshold",
+    type=training_options.PROBABILITY,
+    metavar="P",
+    help="For soft: drop a row whose probability of NULL is above P. The default is 0.95, raised "
+    "if that would lose over 0.3% of the held-out true arguments.",
+)
+@click.option(
+    "--like",
+    type=options.FILE,
+    metavar="PRUNED.svm|MODEL",
+    help="Apply this file's filter instead of training one, to measure it on other rows.",
+)
+@training_options.cost
+@training_options.min_count
+@training_options.size
+@options.jobs
+def command(
+    rows: str,
+    output: str,
+    strategy: str,
+    threshold: float | None,
+    like: str | None,
+    cost: float | None,
+    min_count: int,
+    size: float | None,
+    jobs: int,
+) -> None:
+    """Train the NULL filter, and thin the rows with it.
+
+    The share of rows and of true arguments removed goes to standard output.
+
+    \b
+    Examples:
+      srl prune train.svm -o pruned.svm
+      srl prune dev.svm --like pruned.svm -o dev.pruned.svm
+    """
+    from srl.formats.atomic import refuse_overwrite
+    from srl.roles.corpus import filter_of
+    from srl.svm.dataset import Dataset, files_of
+    from srl.svm.pruning import prune
+    from srl.svm.training import Training
+
+    refuse_overwrite(files_of(output), [*files_of(rows), *files_of(like or "")])
+    data = Dataset.read(rows)
+    trained = None if like is None else filter_of(like, data.schema)
+    with progress("machines") as advance:
+        training = Training("liblinear", cost, min_count, size, jobs=jobs, advance=advance)
+        pruned, removed = prune(data, strategy, threshold, training, trained)
+        pruned.write(output)
+    click.echo(removed)

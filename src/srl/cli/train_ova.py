@@ -1,0 +1,59 @@
+"""`srl train-ova`."""
+
+import click
+
+from srl.cli import options, training_options
+from srl.cli.progress import progress
+
+
+@click.command("train-ova")
+@click.argument("rows", type=options.FILE, metavar="FILE.svm")
+@options.required_output
+@click.option(
+    "--solver",
+    type=click.Choice(("liblinear", "libsvm")),
+    default="liblinear",
+    show_default=True,
+    help="libsvm is the paper's exact kernel machine, and far slower.",
+)
+@training_options.cost
+@training_options.min_count
+@training_options.size
+@click.option(
+    "--refit/--no-refit",
+    default=True,
+    help="After fitting probabilities on held-out sentences, train again with those too. "
+    "--no-refit takes half the time.",
+)
+@options.jobs
+def command(
+    rows: str,
+    output: str,
+    solver: str,
+    cost: float | None,
+    min_count: int,
+    size: float | None,
+    refit: bool,
+    jobs: int,
+) -> None:
+    """Train one-versus-all SVMs, and write a whole model.
+
+    The rows may be pruned or not. A libsvm file with no side files trains as a plain linear
+    classifier.
+
+    \b
+    Example:
+      srl train-ova pruned.svm -o my.model
+    """
+    from srl.formats.atomic import atomic_output, refuse_overwrite
+    from srl.svm.dataset import Dataset, files_of, has_side_files
+    from srl.svm.plain import train_plain
+    from srl.svm.training import Training, train
+
+    refuse_overwrite([output], files_of(rows))
+    with progress("machines") as advance, atomic_output(output, compress=False) as file:
+        training = Training(solver, cost, min_count, size, refit, jobs, advance)
+        if rows == "-" or has_side_files(rows):
+            train(Dataset.read(rows), training).write(file)
+        else:
+            train_plain(rows, training).write(file)

@@ -1,0 +1,290 @@
+"""What features read from a batch of sentences. Each array is made when it is first needed."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from srl.features import folding
+from srl.features.lexicon import TAGS, Lexicon
+from srl.features.values import Values, chain, join, number, string_codes, text
+from srl.features.word_classes import WordClasses
+from srl.svm.model import Model
+from srl.syntax.arrays import Flags, Ints, grouped, ranges
+from srl.syntax.batch import Batch
+from srl.syntax.heads import PUNCTUATION, head_words
+from srl.syntax.strings import Strings
+from srl.syntax.styles import one_style
+from srl.syntax.trees import split_label
+
+MASK = "[WORD]"  # a skeleton's word, which gives no feature
+VERB_TAGS = frozenset(TAGS[:6])
+CLAUSES = frozenset({"S", "SBAR", "SBARQ", "SINV", "SQ"})
+
+_SPELLINGS = {"``": '"', "''": '"', "“": '"', "”": '"', "—": "--", "n't": "not"}
+_SPELLINGS |= {"ca": "can", "wo": "will", "[": "(", "]": ")", "{": "(", "}": ")"}
+_TAG_BITS = {tag: 1 << i for i, tag in enumerate(TAGS)}
+_TAG_BITS |= dict.fromkeys(("VBD", "VBN"), _TAG_BITS["VBD"] | _TAG_BITS["VBN"])
+_CLASS_BITS = {tag: sum(1 << i for i, t in enumerate(TAGS) if t[0] == tag[0]) for tag in TAGS}
+
+
+def normal_form(word: str) -> str:
+    """Case-folded, with one spelling for quotes, brackets and `not`."""
+    word = word.lower().replace("’", "'")
+    return _SPELLINGS.get(word, word)
+
+
+def _padded(positions: Ints) -> Ints:
+    return np.append(positions, -1)
+
+
+class Sentences:
+    """Position -1 means "none" in every array here: it leads to -1 again, or to `NONE`."""
+
+    def __init__(self, batch: Batch, model: Model) -> None:
+        self.batch, self.model = batch, model
+        self.categories, self.trees = one_style(batch.trees)
+        self.leaf = batch.trees.leaf
+        self._having: dict[tuple[str, ...], Flags] = {}
+        self.tags = self.categories.take(self.leaf)
+
+    # Words
+
+    @cached_property
+    def forms(self) -> Strings:
+        return self.trees.words.map(normal_form)
+
+    @cached_property
+    def is_masked(self) -> Flags:
+        words = self.trees.words
+        return words.isin({MASK}) if MASK in words.table else np.zeros(len(words), bool)
+
+    @cached_property
+    def is_skeleton(self) -> Flags:
+        """Per word, whether its sentence has masked words."""
+        sentence = self.batch.trees.sentence
+        return np.bincount(sentence[self.is_masked], minlength=len(self.trees))[sentence] > 0
+
+    @cached_property
+    def _form_codes(self) -> np.ndarray:
+        return string_codes(self.forms.table)
+
+    @cached_property
+    def word(self) -> Values:
+        values = Values(self._form_codes[self.forms.ids], self.forms.__getitem__)
+        return values.only(~self.is_masked).padded()
+
+    @cached_property
+    def tag(self) -> Values:
+        return self.category.at(_padded(self.leaf))
+
+    @cached_property
+    def word_classes(self) -> list[Values]:
+        """From coarse to fine."""
+        table = self.model.open("word-classes", WordClasses.from_part)
+        grains = table(self._form_codes)
+        return [number(grain[self.forms.ids]).only(~self.is_masked).padded() for grain in grains]
+
+    def beside(self, words: Ints, offset: int) -> Ints:
+        """The words `offset` places on, or -1 beyond their sentences."""
+        sentence, moved = self._sentence, words + offset
+        return np.where(sentence.take(moved, mode="wrap") == sentence[words], moved, -1)
+
+    @cached_property
+    def _sentence(self) -> Ints:
+        return np.append(self.batch.trees.sentence, [-1] * 16)
+
+    # The lexicon
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return self.model.open("lexicon", Lexicon.from_part)
+
+    @cached_property
+    def _entries(self) -> tuple[Ints, Ints]:
+        return self.lexicon.entries(self._form_codes)
+
+    def readings(self, words: Ints, any_class: bool) -> tuple[Ints, Ints]:
+        """The entries that fit the words' tags best, each with its position in `words`.
+
+        With `any_class`, a word with no entry of its part of speech takes the others'.
+        """
+        first, last = (bound[self.forms.ids[words]] for bound in self._entries)
+        owner, entry = np.repeat(np.arange(len(words)), last - first), ranges(first, last)
+        bits, tag = self.lexicon.tags[entry], self.tags.ids[words][owner]
+        fit = np.zeros(len(entry), np.intp)
+        for wanted in (_TAG_BITS, _CLASS_BITS):
+            fit += bits & np.array([wanted.get(t, 0) for t in self.tags.table], np.uint16)[tag] > 0
+        best = np.full(len(words), 0 if any_class else 1)
+        np.maximum.at(best, owner, fit)
+        kept = np.flatnonzero(fit == best[owner])
+        return owner[kept], entry[kept]
+
+    @cached_property
+    def usual_entry(self) -> Ints:
+        """Per verb, noun or adjective, its most frequent entry, or -1."""
+        words = np.flatnonzero(self.tags.isin(_TAG_BITS))
+        owner, entry = self.readings(words, any_class=False)
+        result = np.full(len(self.tags) + 1, -1)
+        first = np.flatnonzero(np.diff(owner, prepend=-1))
+        result[words[owner[first]]] = entry[first]
+        return result
+
+    @cached_property
+    def usual_roleset(self) -> Ints:
+        known = np.flatnonzero(self.usual_entry >= 0)
+        result = np.full(len(self.usual_entry), -1)
+        result[known] = self.lexicon.roleset[self.usual_entry[known]]
+        return result
+
+    @cached_property
+    def lemma(self) -> Values:
+        """Per word, its usual roleset's stem (sell for sale), or else the word."""
+        stems = self.lexicon.values("stem", self.usual_roleset)
+        return self.word.where(self.usual_roleset >= 0, stems)
+
+    # Nodes
+
+    def having(self, *categories: str) -> Flags:
+        """Per node, and False at -1."""
+        if categories not in self._having:
+            self._having[categories] = np.append(self.categories.isin(categories), False)
+        return self._having[categories]
+
+    @cached_property
+    def category(self) -> Values:
+        return text(self.categories).padded()
+
+    @cached_property
+    def function(self) -> Values:
+        labels = self.trees.labels.map(lambda label: "-".join(sorted(split_label(label)[1])))
+        return text(labels).only(labels.test(bool)).padded()
+
+    @cached_property
+    def parent(self) -> Ints:
+        return _padded(self.trees.parent)
+
+    @cached_property
+    def start(self) -> Ints:
+        return _padded(self.trees.start)
+
+    @cached_property
+    def depth(self) -> Ints:
+        return self.sum_down(np.ones(len(self.parent), bool))
+
+    def sum_down(self, counted: Flags) -> Ints:
+        """Per node, how many of it and its ancestors are `counted`."""
+        return folding.sum_down(self.parent, counted)
+
+    @cached_property
+    def head(self) -> Ints:
+        return _padded(head_words(self.categories, self.trees.parent, self.trees.start))
+
+    @cached_property
+    def content_head(self) -> Ints:
+        return _padded(head_words(self.categories, self.trees.parent, self.trees.start, True))
+
+    # Children and sisters
+
+    @cached_property
+    def first_child(self) -> Ints:
+        """Offsets into `children`, by node."""
+        return grouped(self.trees.parent[self.trees.parent >= 0], len(self.parent))
+
+    @cached_property
+    def _family(self) -> tuple[Ints, Ints]:
+        children, place = folding.list_children(self.parent, self.first_child)
+        return _padded(children), place
+
+    @property
+    def children(self) -> Ints:
+        return self._family[0]
+
+    @property
+    def place(self) -> Ints:
+        """Per node, its position in `children`."""
+        return self._family[1]
+
+    def sister(self, nodes: Ints, offset: int) -> Ints:
+        other = self.children.take(self.place[nodes] + offset, mode="wrap")
+        return np.where((self.parent[other] == self.parent[nodes]) & (nodes >= 0), other, -1)
+
+    def nearest_sister(self, wanted: Flags, side: int) -> Ints:
+        """Per node, the nearest `wanted` sister on its left (-1) or its right (1)."""
+        ordered = self.children[::-side]
+        seen = np.maximum.accumulate(np.where(wanted[ordered], np.arange(len(ordered)), -1))
+        found = np.where(seen[:-1] < 0, -1, ordered[seen[:-1]])
+        result = np.full(len(self.parent), -1)
+        result[ordered[1:]] = np.where(self.parent[found] == self.parent[ordered[1:]], found, -1)
+        return result
+
+    def count_before(self, counted: Flags) -> Ints:
+        """Per node, the `counted` nodes before it in `children`: subtract a sister's to use it."""
+        ordered = counted[self.children]
+        return (np.cumsum(ordered) - ordered)[self.place]
+
+    def _rule(self, kept: Flags) -> Values:
+        ordered = kept[self.children]
+        first = np.append(0, np.cumsum(ordered))[self.first_child]
+        return join(self.category, chain(self.category.at(self.children[ordered]), first), by="→")
+
+    @cached_property
+    def rule(self) -> Values:
+        """Per node, the rule that expands it: VP→VBD-PP-NP."""
+        return self._rule(np.arange(len(self.parent)) < len(self.trees.parent))
+
+    @cached_property
+    def is_complement(self) -> Flags:
+        return self.having("NP", "PP", "S", "SBAR", "VP", "ADJP", "PRT", "SQ", "SBARQ", "UCP")
+
+    @cached_property
+    def complements(self) -> Values:
+        """Like `rule`, with only the children that can be a verb's complements."""
+        return self._rule(self.is_complement)
+
+    @cached_property
+    def complements_before(self) -> Ints:
+        return self.count_before(self.is_complement)
+
+    @cached_property
+    def is_punctuation(self) -> Flags:
+        return self.having(*PUNCTUATION)
+
+    # Verbs and their clauses
+
+    @cached_property
+    def governor(self) -> Ints:
+        """Per node, the nearest verb, modal or `to` that precedes it or an ancestor as a sister."""
+        governs = self.having(*VERB_TAGS, "MD", "TO")
+        sister = self.nearest_sister(governs | self.having("CC", ","), -1)
+        return folding.inherit(self.parent, np.where(governs[sister], sister, -1))
+
+    @cached_property
+    def verb_phrase(self) -> Ints:
+        """Per node, the highest of the unbroken chain of VPs above it, or else itself."""
+        is_top = ~self.having("VP")[self.parent]
+        own = np.where(is_top, np.arange(len(is_top)), -1)
+        return folding.inherit(self.parent, own)
+
+    @cached_property
+    def noun_phrase_before(self) -> Ints:
+        return self.nearest_sister(self.having("NP"), -1)
+
+    @cached_property
+    def complement_after(self) -> Ints:
+        return self.nearest_sister(self.is_complement & ~self.having("PRT"), 1)
+
+    @cached_property
+    def clause_depth(self) -> Ints:
+        return self.sum_down(self.having(*CLAUSES))
+
+    @cached_property
+    def subject_depth(self) -> Ints:
+        """Per node, how many of it and its ancestors are VPs with a subject."""
+        return self.sum_down(self.having("VP") & (self.noun_phrase_before >= 0))
+
+    @cached_property
+    def sisters_before(self) -> list[Ints]:
+        """`count_before` for noun phrases, conjunctions and commas."""
+        return [self.count_before(self.having(name)) for name in ("NP", "CC", ",")]

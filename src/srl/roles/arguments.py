@@ -1,0 +1,79 @@
+"""What every labeler of arguments takes and gives, and how that becomes frames."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from srl.features.predicates import Predicates
+from srl.syntax.arrays import Floats, Ints, grouped
+from srl.syntax.frames import PREDICATE_ROLES, Frames
+from srl.syntax.strings import Strings
+
+
+@dataclass(frozen=True)
+class Choices:
+    """How to label."""
+
+    predicates: str = "all"  # all, verbs or given
+    given_arguments: bool = False  # classify the input's own spans
+    all_nodes: bool = False  # classify every node of the tree, unfiltered
+    threshold: float = 0.0  # drop arguments of lower confidence
+
+
+class Arguments(NamedTuple):
+    frame: Ints
+    start: Ints
+    end: Ints
+    roles: Strings
+    confidence: Floats
+
+    def take(self, rows: Ints) -> Arguments:
+        return Arguments(
+            self.frame[rows],
+            self.start[rows],
+            self.end[rows],
+            self.roles.take(rows),
+            self.confidence[rows],
+        )
+
+    @classmethod
+    def of(cls, frames: Frames) -> Arguments:
+        """The frames' spans, less the predicates' own."""
+        spans = cls(frames.frame, frames.start, frames.end, frames.roles, frames.confidence)
+        return spans.take(np.flatnonzero(~frames.roles.isin(PREDICATE_ROLES)))
+
+    @classmethod
+    def concatenate(cls, parts: list[Arguments]) -> Arguments:
+        frame, start, end, roles, confidence = zip(*parts, strict=True)
+        join = np.concatenate
+        return cls(
+            join(frame), join(start), join(end), Strings.concatenate(roles), join(confidence)
+        )
+
+
+ArgumentLabeler = Callable[[Predicates, Choices], Arguments]
+
+
+def assemble(predicates: Predicates, rolesets: Strings, files: Strings, found: Arguments) -> Frames:
+    """Frames with the predicates' own spans: V, and C-V for a particle that stands apart."""
+    word, particle = predicates.word, predicates.particle.copy()
+    inside = particle[found.frame]
+    particle[found.frame[(found.start <= inside) & (inside < found.end)]] = -1
+    apart = np.flatnonzero(particle > word + 1)
+    own = Arguments(
+        np.concatenate([np.arange(len(word)), apart]),
+        np.concatenate([word, particle[apart]]),
+        np.concatenate([word + 1 + (particle == word + 1), particle[apart] + 1]),
+        Strings(np.repeat([0, 1], [len(word), len(apart)]), ["V", "C-V"]),
+        np.ones(len(word) + len(apart), np.float32),
+    )
+    spans = Arguments.concatenate([own, found])
+    spans = spans.take(np.argsort(spans.frame << 32 | spans.start))
+    first = grouped(spans.frame, len(word))
+    return Frames(
+        word, rolesets, files, first, spans.roles, spans.start, spans.end, spans.confidence
+    )

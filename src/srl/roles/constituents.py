@@ -1,0 +1,141 @@
+"""The constituent-by-constituent labeler of Pradhan et al., section 3."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import numpy as np
+
+from srl.features.constituents import CONSTITUENT, Constituents
+from srl.features.lexicon import NO_ARGUMENTS
+from srl.features.predicates import Predicates
+from srl.features.sentences import Sentences
+from srl.features.systems import Examples, System
+from srl.roles.arguments import Arguments, Choices
+from srl.roles.candidates import near_nodes
+from srl.roles.constituent_sets import SETS
+from srl.roles.decoding import best_frames
+from srl.roles.gold import gold_frames
+from srl.roles.senses import gold_predicates
+from srl.svm.classifier import FILTER, NULL, Classifier, log_softmax
+from srl.svm.model import Model
+from srl.syntax.arrays import Flags, Floats, Ints, ranges
+from srl.syntax.batch import Batch
+from srl.syntax.strings import Strings
+
+# An argument adds to the expected F1 when its probability is above about half of F1.
+WORTH_KEEPING = 0.33
+
+
+def candidates(p: Predicates, all_nodes: bool) -> Constituents:
+    """The nodes near each predicate, or every node that does not hold it. Auxiliaries have none."""
+    s, trees = p.s, p.s.trees
+    taking = np.flatnonzero(s.lexicon.roles[p.roleset] != NO_ARGUMENTS)
+    if all_nodes:
+        sentence = s.batch.trees.sentence[p.word[taking]]
+        first, last = trees.first_node[sentence], trees.first_node[sentence + 1]
+        frame, node = np.repeat(taking, last - first), ranges(first, last)
+        is_top = (trees.end - trees.start)[node] < (trees.end - trees.start)[s.parent[node]]
+        kept = is_top & ~_holds(trees.start[node], trees.end[node], p.word[frame])
+        frame, node = frame[kept], node[kept]
+    else:
+        family = (s.parent, s.first_child, s.children, s.place)
+        frame, node = near_nodes(p.leaf[taking], *family, ~s.is_punctuation, s.having("PP"))
+        frame = taking[frame]
+    found = Constituents(p, frame, node, trees.start[node], trees.end[node])
+    return found.take(np.flatnonzero(~_holds(found.start, found.end, p.particle[frame])))
+
+
+def _holds(start: Ints, end: Ints, word: Ints) -> Flags:
+    return (start <= word) & (word < end)
+
+
+def _span_keys(frame: Ints, start: Ints, end: Ints, p: Predicates) -> Ints:
+    """Ascending by frame, start and end."""
+    base = p.s.trees.first_word[p.s.batch.trees.sentence[p.word[frame]]]
+    return frame << 40 | (start - base) << 20 | (end - base)
+
+
+def _largest_within(p: Predicates, spans: Arguments) -> Ints:
+    """Per span, the node left when words are dropped from its right end (section 3.8)."""
+    trees, node = p.s.trees, p.s.leaf[spans.start]
+    while True:
+        above = trees.parent[node]
+        rises = (trees.start[above] == spans.start) & (trees.end[above] <= spans.end) & (above >= 0)
+        rises &= ~_holds(trees.start[above], trees.end[above], p.word[spans.frame])
+        if not rises.any():
+            return node
+        node = np.where(rises, above, node)
+
+
+def _given(p: Predicates) -> Arguments:
+    spans = Arguments.of(gold_frames(p.s.batch))
+    return spans.take(np.flatnonzero(~_holds(spans.start, spans.end, p.word[spans.frame])))
+
+
+def _examples(batch: Batch, model: Model, options: dict[str, Any]) -> Examples[Constituents]:
+    p = gold_predicates(Sentences(batch, model))
+    c, gold = candidates(p, options.get("all_nodes", False)), _given(p)
+    end = p.s.trees.end[_largest_within(p, gold)] if options.get("align") else gold.end
+    keys = _span_keys(gold.frame, gold.start, end, p)
+    wanted = _span_keys(c.frame, c.start, c.end, p)
+    order = np.argsort(keys, kind="stable")
+    at = np.append(order, -1)[np.searchsorted(keys[order], wanted)]
+    ids = np.where(np.append(keys, -1)[at] == wanted, np.append(gold.roles.ids, -1)[at] + 1, 0)
+    return Examples(c, Strings(ids, [NULL, *gold.roles.table]), c.predicate, c.start, c.end)
+
+
+CBC = System("cbc", CONSTITUENT, SETS, _examples, needs=("lexicon", "predicates", "senses"))
+
+
+def label_constituents(p: Predicates, choices: Choices) -> Arguments:
+    model = p.s.model
+    classifier = CBC.classifier(model)
+    if choices.given_arguments:
+        return _classify_given(p, classifier)
+    all_nodes = choices.all_nodes or classifier.options.get("all_nodes", False)
+    c, passed = _filtered(candidates(p, all_nodes), model, unless_hard=choices.all_nodes)
+    probability = np.exp(log_softmax(classifier.scores(CONSTITUENT.codes(c, classifier.features))))
+    gains = probability - WORTH_KEEPING
+    if NULL in classifier.labels:
+        gains[:, 0] = -np.inf
+    else:  # after hard pruning, the filter alone knows NULL
+        gains, probability = probability.copy(), probability * passed[:, None]
+    if "roleset" in classifier.features:
+        allowed = _allowed(classifier.labels)[p.s.lexicon.roles[p.roleset[c.frame]]]
+        gains = np.where(allowed, gains, -np.inf)
+    role = best_frames(gains, classifier.labels, c.frame, c.start, c.end)
+    row = np.flatnonzero(role >= 0)
+    roles = Strings(role[row], classifier.labels)
+    return Arguments(c.frame[row], c.start[row], c.end[row], roles, probability[row, role[row]])
+
+
+def _filtered(c: Constituents, model: Model, unless_hard: bool) -> tuple[Constituents, Floats]:
+    """The candidates that pass, by frame and start, and the filter's belief in each."""
+    rows, belief = np.arange(len(c)), np.ones(len(c), np.float32)
+    if FILTER in model.parts:
+        null_filter = CBC.classifier(model, FILTER)
+        if null_filter.options.get("hard") or not unless_hard:
+            odds = null_filter.odds(CONSTITUENT.codes(c, null_filter.features))
+            belief = (1 + np.tanh(odds / 2)) / 2
+            rows = np.flatnonzero(1 - belief <= null_filter.options.get("threshold", 1))
+    rows = rows[np.argsort(c.frame[rows] << 32 | c.start[rows], kind="stable")]
+    return c.take(rows), belief[rows]
+
+
+def _allowed(roles: list[str]) -> Flags:
+    """By a roleset's bits and by role, whether the roleset allows the role."""
+    numbered = [re.search("ARG([0-6])", role) for role in roles]
+    bits = np.array([1 << int(match[1]) if match else 0 for match in numbered])
+    return np.arange(256)[:, None] & bits == bits
+
+
+def _classify_given(p: Predicates, classifier: Classifier) -> Arguments:
+    """The paper's classification task: each true span gets its most likely role."""
+    spans = _given(p)
+    c = Constituents(p, spans.frame, _largest_within(p, spans), spans.start, spans.end)
+    skipped = int(classifier.labels[0] == NULL and len(classifier.labels) > 1)
+    logs = log_softmax(classifier.scores(CONSTITUENT.codes(c, classifier.features))[:, skipped:])
+    roles = Strings(logs.argmax(axis=1) + skipped, classifier.labels)
+    return spans._replace(roles=roles, confidence=np.exp(logs.max(axis=1)))

@@ -1,0 +1,103 @@
+"""Inputs made of more than one file: columns with a parser's trees, and `.svm` files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from srl.errors import ModelError
+from srl.formats.inputs import aligned, detect_kind, read_batches, read_blocks
+from srl.svm.model import Model
+from srl.syntax.batch import Batch, Block
+from srl.syntax.strings import Strings
+from srl.syntax.trees import Trees
+
+
+def with_trees(batches: Iterable[Batch], path: str, encoding: str) -> Iterator[Batch]:
+    """The batches with the trees at `path` in place of their own.
+
+    Where the parser failed, the words stand untagged under a root.
+    """
+    for batch, parsed in aligned(batches, read_batches([path], "trees", encoding)):
+        trees, own = parsed.trees, batch.trees
+        differs = np.diff(trees.first_word) != np.diff(own.first_word)
+        if differs.any():
+            both = Trees.concatenate(trees, Trees.flat(own.words, own.first_word))
+            trees = both.take(np.arange(len(own)) + len(own) * differs)
+        faults = parsed.faults | batch.faults
+        yield replace(batch, trees=trees, parsed=True, faults=faults)
+
+
+@dataclass(frozen=True)
+class _Read:
+    """A batch as a block."""
+
+    batch: Batch
+
+    def __len__(self) -> int:
+        return len(self.batch)
+
+    def read(self) -> Batch:
+        return self.batch
+
+
+@dataclass(frozen=True)
+class ColumnsWithTrees:
+    trees: str
+    kind: str | None
+    encoding: str
+
+    def __call__(self, path: str) -> Iterator[Block]:
+        batches = read_batches([path], self.kind, self.encoding)
+        return map(_Read, with_trees(batches, self.trees, self.encoding))
+
+    def files(self, path: str) -> Sequence[str | Path]:
+        return [path, self.trees]
+
+
+@dataclass(frozen=True)
+class Featurized:
+    """The sentences of a `.svm` file.
+
+    Labelling works from these and not from the rows, whose features may hold gold answers, such
+    as the previous word's tag.
+    """
+
+    model: str
+
+    def __call__(self, path: str) -> Iterator[Block]:
+        from srl.svm.dataset import Schema, read_schema
+
+        rows, trained = read_schema(path), Schema.from_model(Model.load(self.model))
+        if (rows.system, rows.features.names) != (trained.system, trained.features.names):
+            raise ModelError(
+                f"{self.model}: this model has other features than {path}; "
+                f"featurize with --like {self.model}"
+            )
+        lines = Path(path + ".entities").read_text(encoding="utf-8").splitlines()
+        if not lines:
+            return read_blocks(path + ".sentences", "conll")
+        entities = {int(number): tags for number, *tags in (line.split("\t") for line in lines)}
+        return (_Read(_with_entities(b, entities)) for b in read_batches([path + ".sentences"]))
+
+    def files(self, path: str) -> Sequence[str | Path]:
+        from srl.svm.dataset import files_of
+
+        return files_of(path)
+
+
+def _with_entities(batch: Batch, entities: dict[int, list[str]]) -> Batch:
+    numbers = range(batch.first, batch.first + len(batch))
+    if not all(number in entities for number in numbers):
+        return batch
+    return replace(batch, entities=Strings.of(t for number in numbers for t in entities[number]))
+
+
+def is_libsvm(path: str, encoding: str) -> bool:
+    """By content. A pipe is not looked into, since a `.svm` file goes by path."""
+    if path == "-" or not Path(path).is_file():
+        return False
+    return Path(path + ".parts").exists() or detect_kind(path, encoding) == "libsvm"

@@ -1,0 +1,102 @@
+"""A trained one-versus-all classifier over features and their pairs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srl.svm import kernel
+from srl.svm.model import Part
+from srl.syntax.arrays import Codes, Floats, Ints
+
+NULL = "NULL"
+FILTER = "filter"  # the name of the part that holds the NULL filter
+
+
+def log_softmax(logits: Floats) -> Floats:
+    """Log-probabilities by row and class."""
+    shifted = logits - logits.max(axis=1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """Scores are calibrated: their softmax is each label's probability.
+
+    With two labels there is one machine, and the first label scores 0.
+    """
+
+    labels: list[str]
+    features: list[str]
+    pairs: Ints  # the conjunctions used, as feature numbers; (i, i) is feature i alone
+    pilots: NDArray[np.uint16]
+    slots: NDArray[np.uint16]
+    dense: NDArray[np.int8]
+    scale: float
+    biases: Floats  # per machine
+    options: dict[str, Any]  # how the rows were made, for the system to do the same
+
+    def scores(self, codes: Codes) -> Floats:
+        """Logits by row and label, from the codes of `features` by feature and row."""
+        return self._sum(codes, self.pairs, self.biases)
+
+    def odds(self, codes: Codes) -> Floats:
+        """Per row, the log-odds against the first of two labels."""
+        if len(self.labels) < 2:
+            return np.full(codes.shape[1], -np.inf if NULL in self.labels else np.inf, np.float32)
+        return self.scores(codes)[:, 1]
+
+    def split_scores(self, codes: Codes, late: Sequence[str], *, early: bool) -> Floats:
+        """One of two shares that add up to `scores`, for features that depend on decisions.
+
+        The early share holds the biases and every conjunction without a `late` feature, so it
+        can be summed once, before decoding.
+        """
+        is_late = np.isin(self.features, late)[self.pairs].any(axis=1)
+        return self._sum(codes, self.pairs[is_late != early], self.biases * early)
+
+    def _sum(self, codes: Codes, pairs: Ints, biases: Floats) -> Floats:
+        if len(codes) != len(self.features):
+            raise ValueError("one row of codes is needed for each feature")
+        sums = kernel.sum_weights(
+            codes, pairs, self.pilots, self.slots, self.dense, self.scale, biases
+        )
+        return np.hstack([np.zeros_like(sums), sums]) if len(self.labels) == 2 else sums
+
+    @classmethod
+    def from_part(cls, part: Part) -> Classifier:
+        settings = part.settings
+        self = cls(
+            [str(label) for label in settings["labels"]],
+            [str(name) for name in settings["features"]],
+            np.array(part.array("pairs", np.uint16, 2), np.intp),
+            part.array("pilots", np.uint16),
+            part.array("slots", np.uint16, 2),
+            part.array("dense", np.int8, 2),
+            float(settings["scale"]),
+            part.array("biases", np.float32),
+            dict(settings["options"]),
+        )
+        machines = 1 if len(self.labels) == 2 else len(self.labels)
+        if not (
+            0 < len(self.biases) == machines <= kernel.MAX_CLASSES
+            and self.pairs.shape[1] == 2
+            and (self.pairs < len(self.features)).all()
+            and len(self.pilots) * len(self.slots) > 0
+            and self.slots.shape[1] == (2 if machines == 1 else 4)
+            and self.dense.shape[1] == machines + -machines % kernel.LANES
+            and np.isfinite([self.scale, *self.biases]).all()
+        ):
+            raise ValueError("its sizes disagree")
+        return self
+
+    def to_part(self) -> Part:
+        return Part(
+            {key: getattr(self, key) for key in ("labels", "features", "scale", "options")},
+            {key: getattr(self, key) for key in ("pilots", "slots", "dense", "biases")}
+            | {"pairs": self.pairs.astype(np.uint16)},
+        )

@@ -1,0 +1,110 @@
+"""One-versus-all training, from a dataset to a whole model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from srl.errors import SrlError
+from srl.svm import kernel
+from srl.svm.calibration import fit_sigmoid
+from srl.svm.classifier import Classifier
+from srl.svm.dataset import Dataset
+from srl.svm.expansion import Expansion, Matrix
+from srl.svm.feature_set import FeatureSet
+from srl.svm.model import Model
+from srl.svm.packing import pack
+from srl.svm.solvers import Liblinear, Libsvm, Solver, solve_all
+from srl.syntax.arrays import Floats, Ints
+
+RAREST_LABEL = 1e-4  # a label in a smaller share of the rows gets no machine
+HELD_OUT = 16  # one sentence in this many calibrates the probabilities
+_CALIBRATION_ROWS = 50_000
+
+
+@dataclass(frozen=True)
+class Training:
+    solver: str = "liblinear"
+    cost: float | None = None  # by default the feature set's, or the paper's 1 for LIBSVM
+    min_count: int = 1  # rows that a conjunction needs
+    megabytes: float | None = None  # for the classifier's weights
+    refit: bool = True  # after calibrating, train again with the held-out rows too
+    jobs: int = 1
+    advance: Callable[[], None] = lambda: None  # called after each machine
+
+    def prepare(self, data: Dataset, features: FeatureSet) -> tuple[Expansion, Solver]:
+        if not len(data):
+            raise SrlError("there are no rows to train on")
+        if self.solver == "liblinear":
+            expansion = Expansion.of(data, features, self.min_count)
+            return expansion, Liblinear(expansion.matrix, self.cost or features.cost)
+        expansion = Expansion.of(data, FeatureSet.all_pairs(features.names))
+        columns = np.stack([data.column(name) for name in features.names])
+        singles = Matrix.of(columns, np.ones(len(columns)), len(data.schema.vocabulary.codes))
+        return expansion, Libsvm(expansion.matrix, singles, self.cost or 1)
+
+    def finish(
+        self,
+        weights: Any,
+        expansion: Expansion,
+        sigmoid: tuple[float, Floats],
+        labels: list[str],
+        features: FeatureSet,
+        options: dict[str, Any],
+    ) -> Classifier:
+        """The classifier for weights by machine and index, with the sigmoid folded in."""
+        weights.data *= expansion.values[weights.indices]
+        limit = None if self.megabytes is None else int(self.megabytes * 1e6)
+        table, step = pack(weights[:, :-1], expansion, limit)
+        slope, shifts = sigmoid
+        return Classifier(
+            labels,
+            list(features.names),
+            expansion.pairs,
+            **table,
+            scale=step * slope,
+            biases=(slope * weights[:, -1].toarray()[:, 0] + shifts).astype(np.float32),
+            options=options,
+        )
+
+
+def decision_values(weights: Any, matrix: Matrix, rows: Ints) -> Floats:
+    """w·x by row and machine."""
+    by_index = weights.T.tocsr()
+    parts = np.array_split(rows, len(rows) // 20_000 + 1)
+    return np.concatenate([(matrix.sparse(part) @ by_index).toarray() for part in parts])
+
+
+def train_classifier(data: Dataset, training: Training) -> Classifier:
+    schema = data.schema
+    expansion, solver = training.prepare(data, schema.features)
+    counts = np.bincount(data.y)
+    classes = np.sort(np.argsort(-counts, kind="stable")[: kernel.MAX_CLASSES])
+    classes = classes[counts[classes] > RAREST_LABEL * len(data)]
+    machines = classes[1:] if len(classes) == 2 else classes
+
+    def fit(rows: Ints) -> Any:
+        problems = [(rows, data.y[rows] == label) for label in machines]
+        return solve_all(solver, problems, training.jobs, training.advance)
+
+    group = data.places["group"]
+    is_held = (group != 0) & (group % max(HELD_OUT, len(data) // _CALIBRATION_ROWS) == 0)
+    is_held &= not is_held.all()
+    weights = fit(np.flatnonzero(~is_held))
+    held = np.flatnonzero(is_held & np.isin(data.y, classes))
+    scores = decision_values(weights, expansion.matrix, held)
+    sigmoid = fit_sigmoid(scores, np.searchsorted(classes, data.y[held]))
+    if training.refit and is_held.any():
+        weights = fit(np.arange(len(data)))
+    labels = [schema.labels[label] for label in classes]
+    return training.finish(weights, expansion, sigmoid, labels, schema.features, schema.options)
+
+
+def train(data: Dataset, training: Training) -> Model:
+    """A whole model: the classifier, with the dataset's filter and supporting parts."""
+    model = data.schema.to_model()
+    part = train_classifier(data, training).to_part()
+    return replace(model, parts=model.parts | {model.system: part})
