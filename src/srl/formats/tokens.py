@@ -47,7 +47,7 @@ _PATTERNS = [
     rf"\d++(?:[.,:]\d++)*+(?=(?i:{_any(_UNITS)})\b)",
     rf"(?:\d++(?:[.,:]\d++)++|(?<![\w.])\.\d++)\w*",
     r"(?i:b/c|w/o|n/a|c/o)\b|w/|[A-Z]{1,2}\$",
-    rf"""(?:(?i:{_any(_PREFIXES)})-(?=\w))*
+    rf"""(?:(?i:{_any(_PREFIXES)})-(?=\w)){{0,2}}
         (?:(?!{_CLITIC}){_LETTER}|(?<=\w)(?!{_CLITIC})['’](?=\w)|(?<=[A-Z])&(?=[A-Z])
           |\.(?=(?i:{_any(_ENDINGS)})\b))++
         (?:-{_any(_SUFFIXES)}\b)?""".replace("\n", "").replace(" ", ""),

@@ -12,6 +12,7 @@ each end.
 
 import cython
 import numpy as np
+from cython.cimports.libc.math import INFINITY
 
 from srl.syntax.arrays import Floats, Ints
 
@@ -200,7 +201,7 @@ class _Best:
         """The score below which a hypothesis has no future here."""
         size: cython.Py_ssize_t = self.size[sentence]
         if size == 0:
-            return -1e300
+            return -INFINITY
         if size < self.score.shape[1]:
             return self.score[sentence, 0] - margin
         return max(self.score[sentence, 0] - margin, self.score[sentence, size - 1])

@@ -86,7 +86,7 @@ def paper_labels(trees: Trees, model: int) -> Strings:
 def paper_tags(trees: Trees) -> Strings:
     """Model 3's tags: IN+TMP heads a PP-TMP. The label passes through no other kind of phrase.
 
-    It does reach the first of coordinated phrases, and the `to` of an infinitival clause.
+    It does reach into coordinated phrases, and the `to` of an infinitival clause.
     """
     categories, tags = trees.categories.tolist(), trees.tags.tolist()
     heads = head_words(trees.categories, trees.parent, trees.start)
