@@ -34,10 +34,11 @@ def aligned(left: Iterable[Batch], right: Iterable[Batch]) -> Iterator[tuple[Bat
         one = _part(one, count, len(one)) if count < len(one) else next(sides[0], None)
         other = _part(other, count, len(other)) if count < len(other) else next(sides[1], None)
     if extra := one or other:
-        ended = pair[extra is one].source if done else "the other input"
+        ended = "the other input is empty"
+        if done:
+            ended = f"{pair[extra is one].source} ends after {done} sentence{'s' * (done > 1)}"
         raise SrlError(
-            f"{extra.where(0)}: sentence {done} is {_show(extra, 0, 0)} here, "
-            f"but {ended} ends after {done} sentences"
+            f"{extra.where(0)}: sentence {done} is {_show(extra, 0, 0)} here, but {ended}"
         )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,7 @@ def _conll_2005(
     spans = [i for i in middle if bracketed[i]]
     if any(not bracketed[i] and i != tag for i in middle):
         return None
-    parse = max(spans, key=lambda i: ("".join(columns[i]).count("("), i), default=None)
-    if tag is None or (parse is not None and not _spans_sentence(columns[parse])):
-        parse = None
+    parse = max((i for i in spans if tag and _is_parse(columns[i])), default=None)
     beside = [i for i in spans if (tag and i < tag) or (parse and i > parse)]
     entity = next(
         (i for i in beside if not re.search(r"\((?:S|[NVP]P)\b", "".join(columns[i]))), None
@@ -91,5 +90,8 @@ def _conll_2005(
     return Layout(target + 1, 0, tag, parse, target, lemma=target, sense=sense, entity=entity)
 
 
-def _spans_sentence(column: tuple[str, ...]) -> bool:
-    return column[0].startswith("(") and column[-1].endswith(")") and "*" in column[0]
+def _is_parse(column: tuple[str, ...]) -> bool:
+    """Whether one bracket spans the sentence, and holds more than clauses."""
+    depths = list(accumulate(cell.count("(") - cell.count(")") for cell in column))
+    labels = re.findall(r"\(([^(*]+)", "".join(column))
+    return all(depths[:-1]) and len(labels) > 1 and set(labels) != {"S"}

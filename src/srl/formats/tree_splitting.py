@@ -27,11 +27,14 @@ GROUP_BYTES = cython.declare(cython.int, 1 << 20)
 GROUP_PIECES = cython.declare(cython.int, 1024)
 CLAUSE_RUN = cython.declare(cython.int, 4)  # so many unindented siblings are sentences
 PHRASE_RUN = cython.declare(cython.int, 200)
-HABIT = cython.declare(cython.int, 50)  # so many trees show that a file indents its trees' lines
+HABIT = cython.declare(cython.int, 50)  # after so many, any unindented line begins a tree
 
 _LABEL = rb"[^\0- ()a-z]{1,40}+"
 _FAILURE = b"SENTENCE_SKIPPED_OR_UNPARSABLE"
 _CLAUSE = re.compile(rb"\((?:S|SINV|SQ|SBARQ?|FRAG)[\0- (-]").match
+_NAMED = re.compile(rb"\( *+[^\0- ()]").match
+_NESTED = re.compile(rb"\( *+\(").match
+_BEHEADED = re.compile(rb"%s(?: \(%s)*+[\0- ]*+\Z" % (_LABEL, _LABEL)).match  # TOP (S
 _SHALLOW_TREE = re.compile(
     rb"\((?:%s[\0- ]++[^\0- ()]++[\0- ]*+\)|(?:TOP|ROOT|S1?|NP|VP)[\0- ]|%s[\0- ]*+\Z|[\0- ]*+\Z)"
     % (_LABEL, _LABEL)
@@ -74,7 +77,7 @@ class TreeSplitter:
     line: cython.Py_ssize_t
     indent: cython.Py_ssize_t  # of this line
     fresh: cython.bint  # nothing but spaces so far on this line
-    habit: cython.Py_ssize_t  # sound trees so far, or -1 once one had an unindented line
+    habit: cython.Py_ssize_t  # rootless trees in a row, or -1 once one had an unindented line
     skipping: cython.bint  # through the rest of a record that is too long
 
     grouped: cython.bint  # a group is open
@@ -85,6 +88,7 @@ class TreeSplitter:
     margin: cython.Py_ssize_t  # the indent of the last sound group
     spent: cython.bint  # the group needs no more records: it is reported, or an alternative
     clauses: cython.Py_ssize_t  # how many clauses in a row have followed a piece of the group
+    sealed: cython.bint  # the last piece had a root, so no clause on a new line belongs to it
     glued: cython.bint  # the next piece began inside a tree that did not close
 
     prose: cython.bint  # CoreNLP is quoting a sentence, brackets and all
@@ -151,13 +155,15 @@ class TreeSplitter:
             or self.at - self.group_start > GROUP_BYTES
             or self.count - self.group_first >= GROUP_PIECES
             or (byte == 40 and (self.clauses >= 2 or self.opening(self.at) >= ROOT))
+            or (self.sealed and self.fresh and _CLAUSE(self.data, self.at) is not None)
         )
 
     @cython.cfunc
     def close_group(self) -> cython.void:
         if not self.spent:
             self.margin = self.group_indent
-        self.grouped, self.spent, self.group_first = False, False, self.count
+        self.grouped = self.spent = self.sealed = False
+        self.group_first = self.count
 
     @cython.cfunc
     def open_group(self) -> cython.void:
@@ -273,6 +279,8 @@ class TreeSplitter:
                 self.add(self.at, Fault.NONE)
         elif _SCORES(text):
             self.scored = True
+        elif tree is None and _BEHEADED(text):
+            self.open_group()
         elif text.count(b")") > text.count(b"(") and (self.grouped or _DEBRIS(text)):
             self.add_stray()
         self.at, self.fresh, self.glued, self.saw_text = end, False, False, True
@@ -340,8 +348,9 @@ class TreeSplitter:
                     phrases = phrases + 1 if depth == level else 1
                     level, unindented = depth, unindented or (rooted and not clause)
                     too_deep: cython.bint = depth > self.deepest and not unindented
-                    unusual: cython.bint = self.habit >= HABIT and not rooted and at == resume
-                    unusual = unusual and self.data.find(b")", self.at, at) >= 0
+                    unusual: cython.bint = self.habit >= HABIT and (
+                        clause or self.data.find(b")", self.at, resume) >= 0
+                    )
                     if clauses > CLAUSE_RUN or phrases > PHRASE_RUN or too_deep or unusual:
                         fault, unindented = Fault.CUT_OFF, False
                         break
@@ -365,20 +374,22 @@ class TreeSplitter:
         if fault and resume >= 0 and not unindented:
             at, line, indent, inner = resume, resume_line, resume_indent, False
         if not fault and self.habit >= 0:
-            self.habit = self.habit + 1 if resume < 0 else -1
+            self.habit = -1 if resume >= 0 else 0 if rooted else self.habit + 1
         follows: cython.bint = not self.fresh and (self.grouped or self.clauses > 0)
         self.clauses = self.clauses + 1 if follows and _CLAUSE(self.data, self.at) else 0
         self.open_group()
         self.add(self.at if fault else at, fault)
         self.skipping = fault != 0 and fault == Fault.RECORD_TOO_LONG
+        if self.skipping:
+            self.spent, self.group_first = True, self.count
+        self.sealed = rooted and not fault and at > self.at + 8
         self.fresh = fault != 0 and not inner and not self.skipping
         self.at, self.line, self.indent, self.glued = at, line, indent, inner
         return True
 
     @cython.cfunc
     def is_inner_root(self, bracket: cython.Py_ssize_t) -> cython.bint:
-        """Not the `(` at which a line was cut."""
-        at: cython.Py_ssize_t = bracket + 1
-        while self.text[at] == 32:
-            at += 1
-        return self.text[at] > 32
+        """A root with no label may be a stray `(`, so it counts only in a tree that has one."""
+        if _NAMED(self.data, bracket):
+            return True
+        return not _NAMED(self.data, self.at) and _NESTED(self.data, bracket) is not None
