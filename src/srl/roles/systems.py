@@ -15,6 +15,7 @@ SYSTEMS = {
     "cbc": "srl.roles.constituents:CBC",
     "predicates": "srl.roles.finding:PREDICATES",
     "senses": "srl.roles.senses:SENSES",
+    "tags": "srl.taggers.tags:TAGS",
 }
 LABELERS: dict[str, Callable[[], ArgumentLabeler]] = {
     "cbc": lambda: resolve_name("srl.roles.constituents:label_constituents"),

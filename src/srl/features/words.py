@@ -1,0 +1,124 @@
+"""Features of a word in its sentence, for the taggers of parts of speech, chunks and entities."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+import numpy as np
+
+from srl.features.catalog import Catalog
+from srl.features.history import History
+from srl.features.sentences import Sentences
+from srl.features.values import Values, join, number, string_codes, text
+from srl.syntax.arrays import Ints, ranges
+
+WINDOW = (-2, -1, 0, 1, 2)
+
+_CLASSES = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "9" * 10)
+_RUN = re.compile(r"(.)\1\1+")
+
+
+class Words:
+    """Every word of the sentences."""
+
+    history: History
+
+    def __init__(self, sentences: Sentences) -> None:
+        self.s, self.word = sentences, np.arange(len(sentences.tags))
+        self._columns: dict[str, Values] = {}
+        self._beside = {0: self.word}
+
+    def column(self, name: str) -> Values:
+        """One of `COLUMNS`, by word, with `NONE` at -1."""
+        if name not in self._columns:
+            self._columns[name] = COLUMNS[name](self.s)
+        return self._columns[name]
+
+    def beside(self, offset: int) -> Ints:
+        if offset not in self._beside:
+            self._beside[offset] = self.s.beside(self.word, offset)
+        return self._beside[offset]
+
+
+@lru_cache(maxsize=1 << 15)
+def shape(word: str) -> str:
+    """McDonald's gives XxXxx'x, and 1984 gives 99."""
+    return _RUN.sub(r"\1\1", word.translate(_CLASSES))[:8]
+
+
+def _piece(part: slice, s: Sentences) -> Values:
+    return text(s.forms.map(lambda form: form[part])).padded()
+
+
+def _readings(s: Sentences) -> Values:
+    """The open-class tags that the lexicon has for the word, and those in frequent use."""
+    first, last = s.lexicon.entries(string_codes(s.forms.table))
+    form, entry = np.repeat(np.arange(len(first)), last - first), ranges(first, last)
+    bits, tags = np.zeros(len(first), np.intp), s.lexicon.tags[entry].astype(np.intp)
+    np.bitwise_or.at(bits, form, tags | (tags << 16) * (s.lexicon.count[entry] >= 10))
+    return number(bits[s.forms.ids]).padded()
+
+
+COLUMNS: dict[str, Callable[[Sentences], Values]] = {
+    "word": lambda s: s.word,
+    "tag": lambda s: s.tag,
+    "shape": lambda s: text(s.trees.words.map(shape)).padded(),
+    "class": lambda s: s.word_classes[0],
+    "subclass": lambda s: s.word_classes[-1],
+    "readings": _readings,
+    **{f"prefix{n}": partial(_piece, slice(n)) for n in (1, 3)},
+    **{f"suffix{n}": partial(_piece, slice(-n, None)) for n in (1, 2, 3, 4)},
+}
+_PARTS = {"class": "word-classes", "subclass": "word-classes", "readings": "lexicon"}
+
+
+def windowed(name: str, offset: int) -> str:
+    """A feature's name at a place in the window: word-1, word, word+1."""
+    return f"{name}{offset:+}" if offset else name
+
+
+def _at(name: str, offset: int, w: Words) -> Values:
+    return w.column(name).at(w.beside(offset))
+
+
+WORD = Catalog[Words]()
+for _name in COLUMNS:
+    for _offset in WINDOW:
+        WORD.features[windowed(_name, _offset)] = partial(_at, _name, _offset)
+        if _name in _PARTS:
+            WORD.needs[windowed(_name, _offset)] = _PARTS[_name]
+
+
+@WORD.add
+def capitals(w: Words) -> Values:
+    """The share of the sentence's words with a capital, in quarters, and if this is its first."""
+    trees = w.s.batch.trees
+    counts = np.bincount(trees.sentence, trees.words.test(lambda word: word[:1].isupper()))
+    share = 4 * counts[trees.sentence] // np.diff(trees.first_word)[trees.sentence]
+    return join(number(share.astype(np.intp)), number(w.beside(-1) < 0))
+
+
+@WORD.add
+def tags_before(w: Words) -> Values:
+    return join(_at("tag", -2, w), _at("tag", -1, w))
+
+
+@WORD.add
+def tags_after(w: Words) -> Values:
+    return join(_at("tag", 1, w), _at("tag", 2, w))
+
+
+@WORD.add
+def label_before(w: Words) -> Values:
+    return w.history.tag(1)
+
+
+@WORD.add
+def labels_before(w: Words) -> Values:
+    return join(w.history.tag(2), w.history.tag(1))
+
+
+LATE = ("label_before", "labels_before")  # the features that read the history
