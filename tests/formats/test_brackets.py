@@ -154,6 +154,21 @@ def test_a_tree_may_be_cut_off_by_the_next_or_by_the_end():
     ]
 
 
+def test_a_cut_off_tree_is_not_joined_to_a_later_stray_bracket():
+    good = f"{TEA}\n" * 60
+    found = gist(f"{good}(S (NP (NN Rice))\n(NP (NN Tea))\n{RICE})\n{good}")
+    assert found[59:64] == [FELL, "!61", "Tea", "!63", FELL]
+
+
+def test_a_cut_off_tree_after_a_prefix_does_not_hold_back_the_rest():
+    def chunks():
+        yield from (f"1\t{RICE[:22]}\n".encode(), f"2\t{TEA}\n".encode() * 300, b"")
+        pytest.fail("waited for more input")
+
+    batch = next(tree_blocks(chunks(), "-")).read()
+    assert (len(batch), list(batch.faults)) == (301, [0])
+
+
 def test_a_stray_bracket_does_not_cost_a_whole_line_of_trees():
     found = gist(f"{TEA} " * 50 + RICE + ") " + f"{TEA} " * 50)
     assert found.count("!1") == 1

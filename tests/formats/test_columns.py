@@ -163,7 +163,8 @@ def test_short_role_names_are_lengthened():
 
 
 def test_entity_files_become_iob2():
-    text = "-DOCSTART- -X- -X- O\n\n# # O O\nAna NNP I-NP I-PER\nLi NNP I-NP I-PER\nBo NNP I-NP B-PER\n"
+    text = "-DOCSTART- -X- -X- O\n\n# # O O\n"
+    text += "Ana NNP I-NP I-PER\nLi NNP I-NP I-PER\nBo NNP I-NP B-PER\n"
     assert read(text)[0]["entities"] == ["O", "B-PER", "I-PER", "B-PER"]
 
 

@@ -48,7 +48,8 @@ def test_compressed_data_that_is_cut_off_is_refused(tmp_path, suffix):
 def test_standard_input_may_be_compressed_and_needs_no_heavy_import(tmp_path):
     script = (
         "import sys; from srl.formats.inputs import read_batches;"
-        "print([(b.source, len(b)) for b in read_batches(['-'])], {'nltk', 'msgspec'} & {*sys.modules})"
+        "print([(b.source, len(b)) for b in read_batches(['-'])],"
+        "{'nltk', 'msgspec'} & {*sys.modules})"
     )
     data = compressed(tmp_path, TREE, "xz")
     run = subprocess.run(

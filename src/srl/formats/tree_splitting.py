@@ -301,7 +301,7 @@ class TreeSplitter:
         resume: cython.Py_ssize_t = -1  # the first line that is not indented under this one
         resume_line: cython.Py_ssize_t = 0
         resume_indent: cython.Py_ssize_t = 0
-        level: cython.Py_ssize_t = -1  # the depth where the last such line opened a bracket
+        level: cython.Py_ssize_t = -1  # the depth where the last such line began
         clauses: cython.int = 0
         phrases: cython.int = 0
         unindented: cython.bint = False  # such lines are this tree's own
@@ -342,19 +342,20 @@ class TreeSplitter:
                 if kind >= ROOT or self.data.startswith(_FAILURE, at):
                     fault = Fault.CUT_OFF
                     break
-                if text[at] == 40:
-                    clause: cython.bint = _CLAUSE(self.data, at) is not None
-                    clauses = (clauses if depth == level else 0) + 1 if clause else 0
-                    phrases = phrases + 1 if depth == level else 1
-                    level, unindented = depth, unindented or (rooted and not clause)
-                    too_deep: cython.bint = depth > self.deepest and not unindented
-                    unusual: cython.bint = self.habit >= HABIT and (
-                        clause or self.data.find(b")", self.at, resume) >= 0
-                    )
-                    if clauses > CLAUSE_RUN or phrases > PHRASE_RUN or too_deep or unusual:
-                        fault, unindented = Fault.CUT_OFF, False
-                        break
-            elif text[at - 1] == 66:
+                clause: cython.bint = _CLAUSE(self.data, at) is not None
+                clauses = (clauses if depth == level else 0) + 1 if clause else 0
+                phrases = phrases + 1 if depth == level else 1
+                level = depth
+                unindented |= rooted and text[at] == 40 and not clause
+                if (
+                    clauses > CLAUSE_RUN
+                    or phrases > PHRASE_RUN
+                    or (depth > self.deepest and not unindented)
+                    or (self.habit >= HABIT and self.breaks_habit(rooted, clause, resume))
+                ):
+                    fault, unindented = Fault.CUT_OFF, False
+                    break
+            elif text[at - 1] == 66:  # the B of -LRB-
                 if at + 2 < stop and text[at + 2] | 1 == 41 and at >= self.at + 5:
                     at += 3 * self.data.startswith((b"(-LRB- ()", b"(-RRB- )"), at - 5)
             else:
@@ -365,16 +366,18 @@ class TreeSplitter:
                 if kind == WAIT:
                     return False
                 if kind == ROOT and bracket > judged and self.is_inner_root(bracket):
-                    judged = bracket
-                    if depth == roots + 1 and self.data.find(b")", self.at, bracket) < 0:
-                        roots += 1
+                    if depth == roots + 1 and self.data.find(b")", judged, bracket) < 0:
+                        roots, judged = roots + 1, bracket
                     else:
                         at, fault, inner = bracket, Fault.CUT_OFF, True
                         break
         if fault and resume >= 0 and not unindented:
             at, line, indent, inner = resume, resume_line, resume_indent, False
-        if not fault and self.habit >= 0:
-            self.habit = -1 if resume >= 0 else 0 if rooted else self.habit + 1
+        self.sealed = rooted and not fault and at > self.at + len("(VROOT )")
+        if self.sealed and self.habit > 0:
+            self.habit = 0
+        elif not fault and 0 <= self.habit < HABIT:
+            self.habit = self.habit + 1 if resume < 0 else -1
         follows: cython.bint = not self.fresh and (self.grouped or self.clauses > 0)
         self.clauses = self.clauses + 1 if follows and _CLAUSE(self.data, self.at) else 0
         self.open_group()
@@ -382,7 +385,6 @@ class TreeSplitter:
         self.skipping = fault != 0 and fault == Fault.RECORD_TOO_LONG
         if self.skipping:
             self.spent, self.group_first = True, self.count
-        self.sealed = rooted and not fault and at > self.at + 8
         self.fresh = fault != 0 and not inner and not self.skipping
         self.at, self.line, self.indent, self.glued = at, line, indent, inner
         return True
@@ -393,3 +395,12 @@ class TreeSplitter:
         if _NAMED(self.data, bracket):
             return True
         return not _NAMED(self.data, self.at) and _NESTED(self.data, bracket) is not None
+
+    @cython.cfunc
+    def breaks_habit(
+        self, rooted: cython.bint, clause: cython.bint, second_line: cython.Py_ssize_t
+    ) -> cython.bint:
+        """Among rootless trees that are indented, whether an unindented line is the next tree."""
+        if rooted and _NAMED(self.data, self.at):
+            return False
+        return clause or self.data.find(b"(", self.at + 1, second_line) >= 0
