@@ -1,1 +1,25 @@
-"""Semantic role labeling: who did what to whom, when, where and why."""
+"""Semantic role labeling: who did what to whom, when, where and why.
+
+>>> import srl
+>>> [sentence] = srl.load().label("(S (NP (NNP Mia)) (VP (VBD sold) (NP (PRP it))))")
+>>> [(argument.role, argument.text) for argument in sentence.frames[0].arguments]
+[('ARG0', 'Mia'), ('ARG1', 'it')]
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from srl.errors import ModelError, SrlError
+
+if TYPE_CHECKING:
+    from srl.api import Argument, Frame, Labeler, Sentence, load
+
+__all__ = ["Argument", "Frame", "Labeler", "ModelError", "Sentence", "SrlError", "load"]
+
+
+def __getattr__(name: str) -> Any:
+    """The API loads on first use, so that `srl --help` need not import NumPy."""
+    if name not in __all__:
+        raise AttributeError(f"module 'srl' has no attribute {name!r}")
+    import srl.api
+
+    return getattr(srl.api, name)

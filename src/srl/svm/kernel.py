@@ -136,6 +136,7 @@ def sum_weights(
     count: cython.Py_ssize_t
     hits: cython.Py_ssize_t
     block: cython.Py_ssize_t
+    block: cython.Py_ssize_t
     entry: cython.ushort
     # Each step is a short loop without branches, so that its cache misses overlap.
     for row in range(code.shape[1]):

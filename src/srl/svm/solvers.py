@@ -46,7 +46,7 @@ class Liblinear:
         ctypes.CDLL(None).srand(1)  # the solver shuffles with C's rand()
         import os
 
-        settings = liblinear.parameter(f"{os.environ.get('LL', '-s 1 -e 0.3')} -c {self.cost} -q")
+        settings = liblinear.parameter(f"{os.environ.get('LL', '-s 1 -e 1')} -c {self.cost} -q")
         model = liblinear.toPyModel(liblinear.liblinear.train(problem, settings))
         return np.ctypeslib.as_array(model.w, (self.matrix.width,)) * model.label[0]
 
