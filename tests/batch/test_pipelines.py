@@ -21,10 +21,16 @@ def test_the_bytes_are_the_same_for_any_number_of_jobs(bench):
     alone = bench.run(*options, "1")
     assert len(set(bench.blocks())) == 1
     assert bench.run(*options, "3") == alone
-    assert len(set(bench.blocks())) > 3
+    assert len(set(bench.blocks())) == 1 + 3
     numbers = [json.loads(line)["sentence"] for line in alone[1].splitlines()]
     assert numbers == list(range(sum((bench.folder / i).read_text().count("\n") for i in inputs)))
     assert (alone[0], alone[2]) == (0, "")
+
+
+def test_a_file_of_one_block_starts_no_workers(bench):
+    process = bench.start(bench.write("a.mrg", trees=3000), *SLOW)
+    process.communicate()
+    assert bench.blocks() == [process.pid]
 
 
 def test_a_waiting_run_answers_each_tree_at_once(bench):
@@ -41,7 +47,7 @@ def test_a_waiting_run_answers_each_tree_at_once(bench):
 
 def test_a_stalled_reader_stops_the_run_from_reading_ahead(bench):
     process = bench.start(bench.write("a.mrg", blocks=20), *SLOW)
-    for _ in range(15_000):  # past the block that is answered before there are workers
+    for _ in range(15_000):  # into the second block
         process.stdout.readline()
     bench.workers(process)
     with suppress(AssertionError):

@@ -4,7 +4,8 @@
 
 Cases whose names match a PATTERN are run, with their baselines; `--list` shows the names. Inputs
 are the EWT corpus, cut or repeated to size. A row is the fastest of its runs. CPU time includes
-workers; memory is the peak of the largest single process.
+workers; memory is the peak of the largest single process. Baselines are whole processes too,
+imports included, and ratios compare wall time per sentence.
 """
 
 import argparse
@@ -92,6 +93,7 @@ def cases():
         # One sentence is too little to learn from.
         Case("prune", "srl prune {train.paper.svm} -o {scratch}", runs=1),
         Case("train-ova", "srl train-ova --jobs 1 {train.pruned.svm} -o {scratch}", runs=1),
+        Case("lexicon", "srl lexicon {train.conll} -o {scratch}", runs=1),
         Case("cluster", "srl cluster {train.mrg} -o {scratch}", runs=1),
         Case(
             "train-parser, an epoch of Model 1",

@@ -23,9 +23,10 @@ for line in open(sys.argv[1], encoding="utf-8"):
     nltk.Tree.fromstring(line)
 """
 API = """
-import sys, srl
-for sentence in srl.load().label_trees(open(sys.argv[1], encoding="utf-8")):
-    pass
+import itertools, sys, srl
+labeler, trees = srl.load(), open(sys.argv[1], encoding="utf-8")
+while some := list(itertools.islice(trees, 2000)):
+    list(labeler.label(some))
 """
 # The paper's method runs a classifier like this one, the NULL filter, for every role as well.
 KERNEL = """

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 import pytest
 
-from srl.cli import group
+from srl.cli import COMMANDS, group
 
 MAN = Path(__file__).parents[2] / "man"
 
@@ -19,7 +19,7 @@ def test_the_pages_match_the_help():
     assert stored == fresh, "run: python man/generate.py"
 
 
-@pytest.mark.parametrize("name", group.list_commands(click.Context(group)))
+@pytest.mark.parametrize("name", COMMANDS)
 def test_a_command_explains_its_options_and_gives_examples_that_parse(name):
     command = group.get_command(click.Context(group), name)
     assert [p.name for p in command.params if isinstance(p, click.Option) and not p.help] == []

@@ -106,7 +106,9 @@ class Run:
         wanted = requests(inputs, self.source, restart)
         events: Any
         if self.scheduler is None:
-            events = answer_locally(self.work, wanted, self.jobs)
+            files = ("/dev/stdin" if file == "-" else file for file in self._files(inputs))
+            at_hand = all(Path(file).is_file() or Path(file).is_dir() for file in files)
+            events = answer_locally(self.work, wanted, self.jobs, at_hand)
         else:
             from srl.batch.cluster import cluster
 

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from itertools import chain
+from itertools import chain, islice
 from queue import Queue
 from typing import TYPE_CHECKING
 
@@ -22,7 +22,7 @@ Request = tuple[Block, int] | SrlError | None  # a block and the number of its f
 Submit = Callable[[Block, int], "Future[Answer | SrlError]"]
 Workers = AbstractContextManager[tuple[Submit, int]]  # and how many blocks to keep in flight
 
-ALONE_SECONDS = 0.05  # work that is over sooner than this is not worth starting processes for
+ALONE_SECONDS, ALONE_SENTENCES = 0.05, 200  # less work is not worth starting processes for
 
 
 def requests(inputs: Sequence[str], source: Source, restart: bool) -> Iterator[Request]:
@@ -39,9 +39,19 @@ def requests(inputs: Sequence[str], source: Source, restart: bool) -> Iterator[R
         yield None
 
 
-def answer_locally(work: Work, requests: Iterator[Request], jobs: int) -> Iterator[Event]:
-    """Begin in this process, and go on in `jobs` workers once the input proves long."""
+def answer_locally(
+    work: Work, requests: Iterator[Request], jobs: int, at_hand: bool
+) -> Iterator[Event]:
+    """Begin in this process, and go on in `jobs` workers once the input proves long.
+
+    Input that is `at_hand` never keeps us waiting, so a look ahead can show that at once.
+    """
     spent = 0.0
+    if at_hand and jobs > 1:
+        ahead = list(islice(requests, 3))
+        sizes = [len(request[0]) for request in ahead if isinstance(request, tuple)]
+        spent = ALONE_SECONDS if len(sizes) > 1 and sum(sizes) > ALONE_SENTENCES else 0.0
+        requests = chain(ahead, requests)
     for request in requests:
         if not isinstance(request, tuple):
             yield request
