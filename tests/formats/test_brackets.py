@@ -169,6 +169,12 @@ def test_a_cut_off_tree_after_a_prefix_does_not_hold_back_the_rest():
     assert (len(batch), list(batch.faults)) == (301, [0])
 
 
+@pytest.mark.parametrize("cut", ["(NP (NP\n", "(TOP (S (NN a) "])
+def test_a_file_of_nothing_but_cut_off_trees_has_a_record_for_each(cut):
+    batch = parse_trees(cut * 20_000 + f"(TOP {TEA})")
+    assert (len(batch), len(batch.faults)) == (20_001, 20_000)
+
+
 def test_a_stray_bracket_does_not_cost_a_whole_line_of_trees():
     found = gist(f"{TEA} " * 50 + RICE + ") " + f"{TEA} " * 50)
     assert found.count("!1") == 1

@@ -84,6 +84,8 @@ def test_propbank_columns_give_trees_frames_and_numbering():
     "change",
     [
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("\n", "\r\r\n"),
         lambda text: text.replace("\n", " \n"),
         lambda text: text.replace(" ", "\t"),
         lambda text: text.replace(" ", "    ").replace("notes", "  notes"),
@@ -218,7 +220,7 @@ def test_a_json_record_needs_only_the_essential_keys():
     ("old", "new"),
     [
         ('"end": 1', '"end": 3'),
-        ('"end": 1', '"end": "1"'),
+        ('"end": 1', '"end": "one"'),
         ('"predicate": 1', '"predicate": 2'),
         ("}]}]}", ""),
         ('"Mia"', '""'),

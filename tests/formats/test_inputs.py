@@ -12,7 +12,7 @@ from srl.errors import SrlError
 from srl.formats.brackets import parse_trees
 from srl.formats.inputs import aligned, detect_kind, read_batches, read_blocks, read_string
 from srl.formats.outputs import FORMATS
-from srl.formats.streams import read_lines
+from srl.formats.streams import read_chunks, read_lines
 
 TREE = "(S (NP (NNP Zoë)) (VP (VBD left)))\n"
 COLUMNS = "d 0 0 Zoë NNP (TOP(S(NP*) - - (ARG0*)\nd 0 1 left VBD (VP*))) leave leave.01 (V*)\n\n"
@@ -72,6 +72,16 @@ def test_a_wrong_encoding_is_named(written, named):
         read(TREE.encode(written), encoding=named)
 
 
+def test_line_ends_and_marks_may_fall_across_reads():
+    class Trickle(io.BytesIO):
+        def read1(self, size):
+            return self.read(1)
+
+    data = b"\xef\xbb\xbfa\r\nb\r\rc\r\r\r\nd\r"
+    for stream in (io.BytesIO(data), Trickle(data)):
+        assert b"".join(read_chunks(stream)) == b"a\nb\n\nc\n\nd\n"
+
+
 def test_lines_name_a_bad_byte():
     assert read_lines(io.BytesIO(b"\xef\xbb\xbfa\r\n\nb")) == ["a", "", "b"]
     with pytest.raises(SrlError, match=r"<stream>:2: .*--encoding"):
@@ -108,6 +118,11 @@ def test_kinds_are_told_by_content(tmp_path, text, kind):
 def test_content_of_another_kind_is_refused(text, kind, cause):
     with pytest.raises(SrlError, match=cause):
         read(text, kind)
+
+
+def test_columns_in_an_unknown_layout_are_not_taken_for_trees():
+    with pytest.raises(SrlError, match="no known layout"):
+        read(COLUMNS.replace(" ", ","))
 
 
 def test_text_kinds_are_read_too():

@@ -66,7 +66,8 @@ def fuzz(reader, seconds, seed, first):
     faulthandler.cancel_dump_traceback_later()
     print(
         f"{reader}: {case - first:,} cases in {time.monotonic() - start:.0f} s "
-        f"({time.process_time() - cpu:.0f} s of CPU), {refused:,} refused, {faults.total():,} faults"
+        f"({time.process_time() - cpu:.0f} s of CPU), {refused:,} refused, "
+        f"{faults.total():,} faults"
     )
     return faults.total()
 

@@ -25,7 +25,7 @@ def damaged_bytes(random, samples):
             case 1:
                 data[start:end] = random.randbytes(random.randint(1, 3))
             case 2:
-                data[start:end] = data[start:end] * random.choice([2, 3, 40])
+                data[start:end] = data[start:end] * (6000 if random.random() < 0.01 else 3)
             case 3:
                 data[start:end] = other[random.randint(0, len(other)) :][:300]
             case 4:

@@ -111,11 +111,12 @@ def low_limits(random):
 
 def compare_splits(random, data, blocks):
     """The records must not depend on how the bytes arrive, or on the size of a block."""
-    step = random.choice([1, 3, 17, 100])
+    scale = 1 + len(data) // 500
+    step = random.choice([1, 3, 17, 100]) * scale
     chunks = [data[at : at + step] for at in range(0, len(data), step)]
     with low_limits(random):
         assert outline(blocks([data], size=1 << 19)) == outline(
-            blocks(chunks, size=random.randint(1, 400))
+            blocks(chunks, size=random.randint(1, 400) * scale)
         )
 
 

@@ -54,9 +54,7 @@ def parse_trees(text: str, source: str = "<string>") -> Batch:
 
 def read_trees(records: Records) -> Batch:
     faults, lines = records.checked()
-    data = records.data
-    if b"\xa0" in data:
-        data = _NO_BREAK_LAYOUT.sub(lambda run: run[0].replace(b"\xc2\xa0", b"  "), data)
+    data = _plainly_spaced(records)
     trees = build_trees(data, records.start, records.end, faults)
     untagged = _untagged(trees)
     if untagged.any():
@@ -64,6 +62,18 @@ def read_trees(records: Records) -> Batch:
         trees = build_trees(data, records.start, records.end, faults)
     trees = replace(trees, words=unescaped(trees.words))
     return Batch(trees, records.source, records.lines, faults=records.messages(faults, lines))
+
+
+def _plainly_spaced(records: Records) -> bytes:
+    if b"\xa0" not in records.data:
+        return records.data
+    data = bytearray(records.data)
+    for record in records.beyond_ascii:
+        for run in _NO_BREAK_LAYOUT.finditer(
+            records.data, records.start[record], records.end[record]
+        ):
+            data[run.start() : run.end()] = run[0].replace(b"\xc2\xa0", b"  ")
+    return bytes(data)
 
 
 def build_trees(data: bytes, start: Ints, end: Ints, faults: Ints) -> Trees:

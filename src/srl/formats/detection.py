@@ -12,6 +12,7 @@ _HEAD_BYTES = 1 << 16
 _COMMENT = re.compile(rb"#(?!\S*+\s++\d++\s++\d++\s)|-DOCSTART-\s").match
 _JSON = re.compile(rb'\s*+\{\s*+"[^"\n]++"\s*+:').match
 _LIBSVM = re.compile(rb"\s*+[-+]?\d[\d.]*+(?:[ \t]++\d++:[-+.\deE]++)++\s*+(?:#|\Z)").match
+_BRACKET_CELL = re.compile(rb"\([A-Z][-A-Z\d]{0,20}+\*").search
 _TREE = re.compile(
     rb"\([^\s()*a-z]++ [^\s()*]++\) ?[()]"  # (NN rice))
     rb"|^\([A-Z]++ [^\s()*]++\)"
@@ -21,9 +22,10 @@ _TREE = re.compile(
 
 
 def detect(chunks: Iterator[bytes]) -> tuple[Layout | str | None, Iterator[bytes]]:
-    """A column layout, jsonl, libsvm, trees (or plain text) or None (blank), and all the chunks.
+    """What the input holds, and all of its chunks.
 
-    An idle input is awaited no further than its first sentence of a known form.
+    It holds a `Layout`, "columns" in no known layout, "jsonl", "libsvm", "trees" (or else plain
+    text), or None if it is blank. An idle input is awaited only until a sentence has a known form.
     """
     seen, size = list[bytes](), 0
     for chunk in chunks:
@@ -59,7 +61,9 @@ def _content(head: bytes, whole: bool = True, idle: bool = False) -> Layout | st
             return kind
         else:
             rows.append([field.decode(errors="replace") for field in line.split()])
-    return likely or _line_kind(partial)
+    if likely or idle:
+        return likely or _line_kind(partial)
+    return "columns" if _BRACKET_CELL(head) else None
 
 
 def _line_kind(line: bytes) -> str | None:

@@ -45,7 +45,7 @@ def read_string(text: str, kind: str | None = None, source: str = "<string>") ->
 def detect_kind(path: Input, encoding: str = "utf-8") -> str:
     """What a regular file holds: libsvm, conll (any role format), or else trees."""
     content, _ = detect(read_chunks(path, encoding))
-    return "conll" if isinstance(content, Layout) or content == "jsonl" else content or "trees"
+    return "trees" if content in (None, "trees") else "libsvm" if content == "libsvm" else "conll"
 
 
 def _numbered(blocks: Iterable[Block]) -> Iterator[Batch]:
@@ -71,12 +71,17 @@ def _blocks(chunks: Iterator[bytes], source: str, kind: str | None) -> Iterator[
             f"{source}:1: found libsvm rows where sentences were expected; "
             "a .svm file goes by its path, beside its side files"
         )
+    if content == "columns" and kind != "trees":
+        raise SrlError(
+            f"{source}:1: found role columns in no known layout; expected document, sentence, "
+            "token, word, tag, parse bit, frame file, roleset and roles, between spaces or tabs"
+        )
     if kind == "conll" and content == "trees":
         raise SrlError(
             f"{source}:1: found no role columns in a known layout; "
             "for trees, use --input trees, and for plain text, --input text"
         )
-    if kind == "trees" and content != "trees":
+    if kind == "trees" and content not in ("trees", "columns"):
         raise SrlError(f"{source}:1: found a role file where bracketed trees were expected")
     if isinstance(content, Layout):
         yield from column_blocks(chunks, source, content)

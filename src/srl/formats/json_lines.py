@@ -47,7 +47,7 @@ class _Sentence(msgspec.Struct, gc=False):
     error: str | None = None
 
 
-_decode = msgspec.json.Decoder(_Sentence).decode
+_decode = msgspec.json.Decoder(_Sentence, strict=False).decode
 
 
 def json_blocks(chunks: Iterable[bytes], source: str, size: int = BLOCK_BYTES) -> Iterator[Records]:

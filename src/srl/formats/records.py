@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from itertools import accumulate
 from typing import Protocol
 
@@ -86,15 +87,21 @@ class Records:
     def read(self) -> Batch:
         return self.parse(self)
 
+    @cached_property
+    def beyond_ascii(self) -> list[int]:
+        """The records that have any byte above 127."""
+        high = np.flatnonzero(np.frombuffer(self.data, np.uint8) > 127)
+        return np.flatnonzero(high.searchsorted(self.start) < high.searchsorted(self.end)).tolist()
+
     def checked(self) -> tuple[Ints, Ints]:
         """Per record, its fault now that the encoding is checked too, and the fault's line."""
         faults, lines = self.faults.copy(), self.lines.copy()
-        if not self.data.isascii() and _bad_byte(self.data) is not None:
-            for record in np.flatnonzero(faults == Fault.NONE).tolist():
-                data = self.data[self.start[record] : self.end[record]]
-                if (at := _bad_byte(data)) is not None:
-                    faults[record] = Fault.NOT_UTF8
-                    lines[record] += data.count(b"\n", 0, at)
+        for record in self.beyond_ascii:
+            try:
+                self.data[self.start[record] : self.end[record]].decode()
+            except UnicodeDecodeError as error:
+                faults[record] = Fault.NOT_UTF8
+                lines[record] += error.object.count(b"\n", 0, error.start)
         return faults, lines
 
     def messages(self, faults: Ints, lines: Ints) -> dict[int, str]:
@@ -102,14 +109,6 @@ class Records:
             record: f"{self.source}:{lines[record]}: {CAUSES[faults[record]]}"
             for record in np.flatnonzero(faults).tolist()
         }
-
-
-def _bad_byte(data: bytes) -> int | None:
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        return error.start
-    return None
 
 
 class Splitter(Protocol):

@@ -32,7 +32,7 @@ def source_name(source: Input) -> str:
 
 
 def read_chunks(source: Input, encoding: str = "utf-8") -> Iterator[bytes]:
-    """The input as UTF-8 with no byte-order mark. An empty chunk says that it is idle.
+    """The input as UTF-8 with plain newlines. An empty chunk says that it is idle.
 
     `source` is a path, `-` or an open binary stream. Bytes that are not valid in the encoding
     come out as invalid UTF-8, for the reader of their record to report.
@@ -60,15 +60,15 @@ def read_chunks(source: Input, encoding: str = "utf-8") -> Iterator[bytes]:
                 f"{name}:1: the bytes are not UTF-8 text; if UTF-16, use --encoding utf-16"
             )
         if head := head.removeprefix(codecs.BOM_UTF8):
-            yield head
-        yield from chunks
+            chunks = chain([head], chunks)
+        yield from _with_newlines(chunks)
 
 
 def read_lines(source: Input, encoding: str = "utf-8") -> list[str]:
     """All the lines of a small input, without their ends."""
     data = b"".join(read_chunks(source, encoding))
     try:
-        return [line.rstrip("\r\n") for line in io.StringIO(data.decode())]
+        return [line.removesuffix("\n") for line in io.StringIO(data.decode())]
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise SrlError(
@@ -134,6 +134,22 @@ def _decompressed(head: bytes, chunks: Iterator[bytes], name: str) -> Iterator[b
     except Exception as error:  # each compression library has error classes of its own
         yield b""  # what came whole is still answered
         raise SrlError(f"{name}: the compressed data is damaged or cut off ({error})") from None
+
+
+def _with_newlines(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """CR, CR LF and the CR CR LF of a file converted twice all become LF."""
+    held = b""
+    for chunk in chunks:
+        if chunk and (held or b"\r" in chunk):
+            data = held + chunk
+            held = data[-2:] if data.endswith(b"\r\r") else b"\r" * data.endswith(b"\r")
+            data = data.removesuffix(held).replace(b"\r\r\n", b"\r\n").replace(b"\r\n", b"\n")
+            if data:
+                yield data.replace(b"\r", b"\n")
+        else:
+            yield chunk
+    if held:
+        yield b"\n" * len(held)
 
 
 def _transcoded(chunks: Iterator[bytes], encoding: str, name: str) -> Iterator[bytes]:

@@ -7,12 +7,11 @@ group was one damaged tree. Byte 10 is the newline, any byte up to 32 is a space
 41 are the brackets.
 """
 
-import re
-
 import cython
 import numpy as np
 
 from srl.formats import limits
+from srl.formats import tree_marks as marks
 from srl.formats.records import BLOCK_RECORDS, ROOT_LABELS, Fault
 from srl.syntax.arrays import Ints
 
@@ -28,26 +27,6 @@ GROUP_PIECES = cython.declare(cython.int, 1024)
 CLAUSE_RUN = cython.declare(cython.int, 4)  # so many unindented siblings are sentences
 PHRASE_RUN = cython.declare(cython.int, 200)
 HABIT = cython.declare(cython.int, 50)  # after so many, any unindented line begins a tree
-
-_LABEL = rb"[^\0- ()a-z]{1,40}+"
-_FAILURE = b"SENTENCE_SKIPPED_OR_UNPARSABLE"
-_CLAUSE = re.compile(rb"\((?:S|SINV|SQ|SBARQ?|FRAG)[\0- (-]").match
-_NAMED = re.compile(rb"\( *+[^\0- ()]").match
-_NESTED = re.compile(rb"\( *+\(").match
-_BEHEADED = re.compile(rb"%s(?: \(%s)*+[\0- ]*+\Z" % (_LABEL, _LABEL)).match  # TOP (S
-_SHALLOW_TREE = re.compile(
-    rb"\((?:%s[\0- ]++[^\0- ()]++[\0- ]*+\)|(?:TOP|ROOT|S1?|NP|VP)[\0- ]|%s[\0- ]*+\Z|[\0- ]*+\Z)"
-    % (_LABEL, _LABEL)
-).match
-_UNFINISHED = re.compile(rb"\([^\0- ()]*+[\0- ]*+[^\0- ()]*+[\0- ]*+\Z").match
-_AFTER_PREFIX = re.compile(
-    rb"\((?:[ \t]*+(?:%s[ \t]*+)?\((?:%s[\0- (]|\)\))|(?:TOP|ROOT|S1)\r?\n)" % (_LABEL, _LABEL)
-).search
-_DEBRIS = re.compile(rb"(?:^|(?:^|\()%s )[^\0- ()]*+\) ?\)[\0- )]*+\Z" % _LABEL).search
-_CLOSERS = re.compile(rb"[ )]{1,1000}+").match
-_CORENLP = re.compile(rb"Sentence #\d+ \(\d+ tokens").match
-_NBEST = re.compile(rb"(\d{1,6})[ \t]++[^\0- ()-][^\0- ()]*+[\0- ]*+\Z").match
-_SCORES = re.compile(rb"(?:[-+]?(?:\d[\d.eE+-]*+|inf|nan)[\0- ]*+)++\Z").match
 
 # Per pair of bytes, whether a scan must look closer. Few pairs of a sound tree are such.
 _RARE = np.zeros((256, 256), np.uint8)
@@ -78,6 +57,7 @@ class TreeSplitter:
     indent: cython.Py_ssize_t  # of this line
     fresh: cython.bint  # nothing but spaces so far on this line
     habit: cython.Py_ssize_t  # rootless trees in a row, or -1 once one had an unindented line
+    searched: cython.Py_ssize_t  # a bracket ran this far to a limit; others need not follow it
     skipping: cython.bint  # through the rest of a record that is too long
 
     grouped: cython.bint  # a group is open
@@ -137,6 +117,7 @@ class TreeSplitter:
         self.count, self.group_first = len(held), 0
         self.at -= used
         self.group_start -= used
+        self.searched -= used
         return found, used, full
 
     @cython.cfunc
@@ -148,14 +129,15 @@ class TreeSplitter:
 
     @cython.cfunc
     def starts_anew(self, byte: cython.uchar) -> cython.bint:
+        if self.count - self.group_first >= GROUP_PIECES:
+            return True
         if self.glued or byte == 41:
             return False
         return (
             self.resumes(self.fresh, self.indent, byte)
             or self.at - self.group_start > GROUP_BYTES
-            or self.count - self.group_first >= GROUP_PIECES
             or (byte == 40 and (self.clauses >= 2 or self.opening(self.at) >= ROOT))
-            or (self.sealed and self.fresh and _CLAUSE(self.data, self.at) is not None)
+            or (self.sealed and self.fresh and marks.CLAUSE(self.data, self.at) is not None)
         )
 
     @cython.cfunc
@@ -201,9 +183,9 @@ class TreeSplitter:
         kind: cython.int = self.opening(self.at) if byte == 40 else OTHER
         if kind == OTHER and byte == 40 and not self.prose:
             window: cython.Py_ssize_t = min(self.length, self.at + LOOKAHEAD)
-            if not self.final and window == self.length and _UNFINISHED(self.data, self.at):
+            if not self.final and window == self.length and marks.UNFINISHED(self.data, self.at):
                 return False
-            if self.grouped or _SHALLOW_TREE(self.data, self.at, window):
+            if self.grouped or marks.SHALLOW_TREE(self.data, self.at, window):
                 kind = PHRASE
         if kind == WAIT:
             return False
@@ -212,7 +194,7 @@ class TreeSplitter:
     @cython.cfunc
     def read_stray(self) -> cython.bint:
         end: cython.Py_ssize_t = self.at + 1
-        if self.fresh and (closers := _CLOSERS(self.data, self.at)):
+        if self.fresh and (closers := marks.CLOSERS(self.data, self.at)):
             end = closers.end()
             if end == self.length and not self.final:
                 return False
@@ -253,35 +235,34 @@ class TreeSplitter:
     @cython.cfunc
     def read_text(self) -> cython.bint:
         """Pass the rest of the line, or the prefix before a tree on it."""
+        if self.data.startswith(marks.FAILURE, self.at):
+            self.open_group()
+            self.add(self.at, Fault.NONE)
+            self.at, self.fresh, self.glued = self.at + len(marks.FAILURE), False, False
+            return True
         stop: cython.Py_ssize_t = min(self.length, self.at + self.longest)
         newline: cython.Py_ssize_t = self.data.find(b"\n", self.at, stop)
         end: cython.Py_ssize_t = stop if newline < 0 else newline
-        tree = _AFTER_PREFIX(self.data, self.at + 1, min(end + 1, stop))
+        tree = marks.AFTER_PREFIX(self.data, self.at + 1, min(end + 1, stop))
         if tree is not None:
             end = tree.start()
-        elif self.data.startswith(_FAILURE, self.at):
-            pass
         elif newline < 0 and stop == self.length and not self.final:
             return False
         text = self.data[self.at : end]
-        if text.startswith(_FAILURE):
-            end = self.at + len(_FAILURE)
-            self.open_group()
-            self.add(self.at, Fault.NONE)
-        elif _CORENLP(text):
+        if marks.CORENLP(text):
             self.prose = True
         elif self.prose:
             pass
-        elif tree is None and self.fresh and (header := _NBEST(text)):
+        elif tree is None and self.fresh and (header := marks.NBEST(text)):
             self.listed, self.chosen, self.scored = int(header[1]), False, False
             if text.startswith(b"0\t"):
                 self.open_group()
                 self.add(self.at, Fault.NONE)
-        elif _SCORES(text):
+        elif marks.SCORES(text):
             self.scored = True
-        elif tree is None and _BEHEADED(text):
+        elif tree is None and marks.BEHEADED(text):
             self.open_group()
-        elif text.count(b")") > text.count(b"(") and (self.grouped or _DEBRIS(text)):
+        elif text.count(b")") > text.count(b"(") and (self.grouped or marks.DEBRIS(text)):
             self.add_stray()
         self.at, self.fresh, self.glued, self.saw_text = end, False, False, True
         return True
@@ -339,10 +320,10 @@ class TreeSplitter:
                 kind = self.opening(at) if text[at] == 40 else OTHER
                 if kind == WAIT:
                     return False
-                if kind >= ROOT or self.data.startswith(_FAILURE, at):
+                if kind >= ROOT or self.data.startswith(marks.FAILURE, at):
                     fault = Fault.CUT_OFF
                     break
-                clause: cython.bint = _CLAUSE(self.data, at) is not None
+                clause: cython.bint = marks.CLAUSE(self.data, at) is not None
                 clauses = (clauses if depth == level else 0) + 1 if clause else 0
                 phrases = phrases + 1 if depth == level else 1
                 level = depth
@@ -351,6 +332,7 @@ class TreeSplitter:
                     clauses > CLAUSE_RUN
                     or phrases > PHRASE_RUN
                     or (depth > self.deepest and not unindented)
+                    or at < self.searched
                     or (self.habit >= HABIT and self.breaks_habit(rooted, clause, resume))
                 ):
                     fault, unindented = Fault.CUT_OFF, False
@@ -372,6 +354,8 @@ class TreeSplitter:
                         at, fault, inner = bracket, Fault.CUT_OFF, True
                         break
         if fault and resume >= 0 and not unindented:
+            if depth > self.deepest or at - self.at == self.longest:
+                self.searched = max(self.searched, at)
             at, line, indent, inner = resume, resume_line, resume_indent, False
         self.sealed = rooted and not fault and at > self.at + len("(VROOT )")
         if self.sealed and self.habit > 0:
@@ -379,7 +363,7 @@ class TreeSplitter:
         elif not fault and 0 <= self.habit < HABIT:
             self.habit = self.habit + 1 if resume < 0 else -1
         follows: cython.bint = not self.fresh and (self.grouped or self.clauses > 0)
-        self.clauses = self.clauses + 1 if follows and _CLAUSE(self.data, self.at) else 0
+        self.clauses = self.clauses + 1 if follows and marks.CLAUSE(self.data, self.at) else 0
         self.open_group()
         self.add(self.at if fault else at, fault)
         self.skipping = fault != 0 and fault == Fault.RECORD_TOO_LONG
@@ -392,15 +376,15 @@ class TreeSplitter:
     @cython.cfunc
     def is_inner_root(self, bracket: cython.Py_ssize_t) -> cython.bint:
         """A root with no label may be a stray `(`, so it counts only in a tree that has one."""
-        if _NAMED(self.data, bracket):
+        if marks.NAMED(self.data, bracket):
             return True
-        return not _NAMED(self.data, self.at) and _NESTED(self.data, bracket) is not None
+        return not marks.NAMED(self.data, self.at) and marks.NESTED(self.data, bracket) is not None
 
     @cython.cfunc
     def breaks_habit(
         self, rooted: cython.bint, clause: cython.bint, second_line: cython.Py_ssize_t
     ) -> cython.bint:
         """Among rootless trees that are indented, whether an unindented line is the next tree."""
-        if rooted and _NAMED(self.data, self.at):
+        if rooted and marks.NAMED(self.data, self.at):
             return False
         return clause or self.data.find(b"(", self.at + 1, second_line) >= 0
