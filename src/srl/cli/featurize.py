@@ -5,8 +5,14 @@ import click
 from srl.cli import options, training_options
 from srl.cli.progress import progress
 
-SYSTEMS = ("cbc", "chunker1", "chunker2", "predicates", "senses", "tags", "chunks", "entities")
-SWITCHES = ("all_nodes", "align", "two_pass", "flat")
+_SUPPORT = ("predicates", "senses", "tags", "chunks", "entities", "boundaries1", "boundaries2")
+SYSTEMS = ("cbc", "chunker1", "chunker2", *_SUPPORT)
+SWITCHES = {  # and the systems that take each
+    "all_nodes": ("cbc",),
+    "align": ("cbc",),
+    "two_pass": ("chunker1", "chunker2"),
+    "flat": ("predicates", "senses"),
+}
 
 
 @click.command("featurize")
@@ -42,13 +48,26 @@ SWITCHES = ("all_nodes", "align", "two_pass", "flat")
     metavar="MODEL",
     help="Take supporting parts from MODEL rather than from the bundled models. Repeatable.",
 )
+@click.option(
+    "--held-out",
+    type=options.FILE,
+    multiple=True,
+    metavar="MODEL",
+    help="Make an input's rows with the parts of MODEL, which never saw it, so that their "
+    "mistakes are as in new text. The first --held-out goes with the first input, and so on.",
+)
 @click.option("--all-nodes", is_flag=True, help="cbc: a row for every node, as in the paper.")
 @click.option(
     "--align",
     is_flag=True,
     help="cbc: shorten a true argument from the right until it is a constituent.",
 )
-@click.option("--two-pass", is_flag=True, help="chunkers: find the arguments, then name them.")
+@click.option(
+    "--two-pass",
+    is_flag=True,
+    help="chunkers: a row for each span that the boundaries1 or boundaries2 part finds, to name "
+    "it in a second pass. The features are then the set spans by default.",
+)
 @click.option(
     "--flat",
     is_flag=True,
@@ -71,6 +90,7 @@ def command(
     like: str | None,
     trees: tuple[str, ...],
     models: tuple[str, ...],
+    held_out: tuple[str, ...],
     per_roleset: int | None,
     min_count: int,
     encoding: str,
@@ -92,13 +112,18 @@ def command(
     from srl.roles.systems import system_named
     from srl.svm.dataset import files_of
 
-    if len(trees) > len(inputs):
-        raise click.UsageError("there are more --trees than inputs")
+    if max(len(trees), len(held_out)) > len(inputs):
+        raise click.UsageError("there are more --trees or --held-out than inputs")
     settings = {name: True for name in SWITCHES if switches[name]}
-    refuse_overwrite(files_of(output), [*inputs, *trees, *models, *files_of(like or "")])
+    refuse_overwrite(files_of(output), [*inputs, *trees, *models, *held_out, *files_of(like or "")])
     if like is None:
+        for name in settings:
+            if (system or "cbc") not in SWITCHES[name]:
+                flag, takers = name.replace("_", "-"), " or ".join(SWITCHES[name])
+                raise click.UsageError(f"--{flag} goes with --system {takers}")
         try:
-            chosen = system_named(system or "cbc").feature_set(features or "full", without)
+            usual = "spans" if switches["two_pass"] else "full"
+            chosen = system_named(system or "cbc").feature_set(features or usual, without)
         except SrlError as error:
             raise click.UsageError(str(error)) from None
         schema = new_schema(system or "cbc", chosen, settings, models)
@@ -113,5 +138,5 @@ def command(
         inherited = {name: value for name, value in schema.options.items() if name != "align"}
         schema = replace(schema, options=inherited | settings)
     with progress("sentences") as advance:
-        corpus = Corpus(inputs, trees, encoding, per_roleset, advance)
+        corpus = Corpus(inputs, trees, encoding, per_roleset, advance, held_out)
         corpus.featurize(schema, min_count).write(output)

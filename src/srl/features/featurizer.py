@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -38,9 +38,13 @@ class _Numbering:
 
 
 def featurize(
-    batches: Iterable[Batch], system: System[Any], schema: Schema, min_count: int = 1
+    batches: Iterable[Batch],
+    system: System[Any],
+    schema: Schema,
+    min_count: int = 1,
+    support_of: Callable[[Batch], Model] | None = None,
 ) -> Dataset:
-    """Rows for every batch.
+    """Rows for every batch, made with the schema's supporting parts or with `support_of` it.
 
     A `schema` with a vocabulary fixes the indices, and other values are left out. Otherwise
     each value in `min_count` rows gets one.
@@ -51,7 +55,7 @@ def featurize(
     y, places = [np.empty(0, np.intp)], [np.empty(0, PLACE)]
     blocks, sentences, entities, done = [], [], [], 0
     for batch in batches:
-        examples = system.examples(batch, support, schema.options)
+        examples = system.examples(batch, support_of(batch) if support_of else support, schema.options)
         columns = zip(numberings, system.catalog.values(examples.rows, names), strict=True)
         blocks.append(np.stack([numbering.add(values) for numbering, values in columns]))
         found = examples.labels.compact()

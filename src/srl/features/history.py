@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from srl.features.values import Values, text
-from srl.syntax.arrays import Flags, Ints
+from srl.syntax.arrays import Ints
+from srl.syntax.iob import opens
 from srl.syntax.strings import Strings
 
 
@@ -52,7 +53,3 @@ class History(NamedTuple):
     def opener(self) -> Ints:
         """The decision that began the latest span."""
         return self.trellis.opener[self.decision]
-
-
-def opens(tags: Strings) -> Flags:
-    return tags.test(lambda tag: tag.startswith("B-"))

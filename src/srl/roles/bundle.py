@@ -24,15 +24,17 @@ def needs(system: str, features: Iterable[str]) -> list[str]:
     return [*found.needs, *read]
 
 
-def gather_support(system: str, features: Iterable[str], paths: Sequence[str]) -> dict[str, Part]:
-    """The parts that the features need, and those that they need in turn.
+def gather_support(
+    system: str, features: Iterable[str], paths: Sequence[str], more: Sequence[str] = ()
+) -> dict[str, Part]:
+    """The parts that the features need, any `more`, and those that they need in turn.
 
     Each comes from the first of the models at `paths` that has it, or else from the bundle.
     """
     named = [Model.load(path) for path in paths]
     own_first = sorted(FOLDER.glob("*.model"), key=lambda path: (path != bundled(system), path))
     support: dict[str, Part] = {}
-    wanted = needs(system, features)
+    wanted = [*needs(system, features), *more]
     for name in wanted:  # which grows
         if name in support or name == system:
             continue

@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from srl.features.clusters import verb_cluster
+from srl.features.entities import ENTITY_FLAGS
 from srl.svm.feature_set import FeatureSet
 
 BASELINE = ["predicate", "path", "phrase_type", "position", "voice", "head_word", "subcategorization"]
-_PAPER = FeatureSet.all_pairs([*BASELINE, "head_tag", "partial_path"])
+_UNNAMED = FeatureSet.all_pairs([*BASELINE, "head_tag", "partial_path", verb_cluster.__name__])
+_PAPER = replace(FeatureSet.all_pairs([*_UNNAMED.names, *ENTITY_FLAGS]), filter=_UNNAMED)
 
 _OWN = (
     "head_word head_tag first_word first_tag last_word last_tag content_word content_tag "

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NoReturn
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,11 +17,11 @@ from srl.features.lexicon import Lexicon
 from srl.roles.bundle import gather_support
 from srl.roles.gold import sampled, unmasked
 from srl.roles.sources import with_trees
-from srl.roles.systems import SYSTEMS, prepare, system_named
+from srl.roles.systems import SYSTEMS, parts_for, prepare, system_named
 from srl.svm.classifier import FILTER, Classifier
 from srl.svm.dataset import Dataset, Schema, Vocabulary, has_side_files, read_schema
 from srl.svm.feature_set import FeatureSet
-from srl.svm.model import MAGIC, Model
+from srl.svm.model import MAGIC, Model, Part
 from srl.syntax.batch import Batch
 
 
@@ -30,8 +31,10 @@ def new_schema(
     """A schema with no vocabulary yet, supported by the parts of `models` or of the bundle."""
     names = {*features.names, *(features.filter.names if features.filter else ())}
     features = replace(features, names=features.names + tuple(sorted(names - set(features.names))))
+    if "tail" in names:  # only this feature tells a repaired span from its node
+        options = options | {"repairs": True}
     empty = Vocabulary(np.empty(0, np.uint64), np.empty(0, np.intp))
-    support = gather_support(system, features.names, models)
+    support = gather_support(system, features.names, models, parts_for(system, options))
     return Schema(system, features, options, [system_named(system).null], empty, support)
 
 
@@ -54,14 +57,17 @@ class Corpus:
     encoding: str = "utf-8"
     per_roleset: int | None = None  # how many of a skeleton's frames to keep
     advance: Callable[[int], None] = lambda sentences: None
+    held_out: Sequence[str] = ()  # models that never saw the first so many paths
 
     def featurize(self, schema: Schema, min_count: int = 1) -> Dataset:
         schema = replace(schema, support={n: p for n, p in schema.support.items() if n != FILTER})
-        return featurize(self._batches(schema), system_named(schema.system), schema, min_count)
+        supports: WeakKeyDictionary[Batch, Model] = WeakKeyDictionary()
+        batches, system = self._batches(schema, supports), system_named(schema.system)
+        return featurize(batches, system, schema, min_count, supports.__getitem__)
 
-    def _batches(self, schema: Schema) -> Iterator[Batch]:
-        support = Model(schema.system, schema.support)
-        for path, trees in zip_longest(self.paths, self.trees):
+    def _batches(self, schema: Schema, supports: MutableMapping[Batch, Model]) -> Iterator[Batch]:
+        for path, trees, held_out in zip_longest(self.paths, self.trees, self.held_out):
+            support = Model(schema.system, schema.support | _stand_ins(held_out, schema))
             batches = system_named(schema.system).read(path, self.encoding)
             for read in with_trees(batches, trees, self.encoding) if trees else batches:
                 if read.faults:
@@ -70,8 +76,20 @@ class Corpus:
                 if self.per_roleset is not None:
                     lexicon = support.open("lexicon", Lexicon.from_part)
                     batch = sampled(batch, lexicon, self.per_roleset)
-                yield prepare(batch, support, _refuse_to_parse)
+                batch = prepare(batch, support, _refuse_to_parse)
+                supports[batch] = support
+                yield batch
                 self.advance(len(read))
+
+
+def _stand_ins(path: str | None, schema: Schema) -> dict[str, Part]:
+    """The parts of the model at `path` that take the place of the schema's own."""
+    if path is None:
+        return {}
+    model = Model.load(path)
+    if model.system not in schema.support:
+        raise SrlError(f"{path}: a model for {model.system}, which these features do not read")
+    return {name: part for name, part in model.parts.items() if name not in ("schema", FILTER)}
 
 
 def _refuse_to_parse(batch: Batch) -> NoReturn:

@@ -30,6 +30,11 @@ class BatchLabeler:
             raise ModelError(
                 f"{model.name}: a model for {model.system}, which does not label roles"
             )
+        if model.system != "cbc" and (choices.given_arguments or choices.all_nodes):
+            raise ModelError(
+                f"{model.name}: {model.system} tags words and has no constituents to classify; "
+                "--arguments given and --all-nodes need a cbc model"
+            )
         self.model, self.choices = model, choices
 
     @cached_property

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from pkgutil import resolve_name
 from typing import Any
 
@@ -13,20 +14,47 @@ from srl.syntax.batch import Batch
 
 SYSTEMS = {
     "cbc": "srl.roles.constituents:CBC",
+    "chunker1": "srl.roles.words:CHUNKER1",
+    "chunker2": "srl.roles.words:CHUNKER2",
+    "boundaries1": "srl.roles.words:BOUNDARIES1",
+    "boundaries2": "srl.roles.words:BOUNDARIES2",
     "predicates": "srl.roles.finding:PREDICATES",
     "senses": "srl.roles.senses:SENSES",
     "tags": "srl.taggers.tags:TAGS",
+    "chunks": "srl.taggers.chunks:CHUNKS",
+    "entities": "srl.taggers.entities:ENTITIES",
 }
 LABELERS: dict[str, Callable[[], ArgumentLabeler]] = {
     "cbc": lambda: resolve_name("srl.roles.constituents:label_constituents"),
+    "chunker1": lambda: resolve_name("srl.roles.words:label_by_words"),
+    "chunker2": lambda: resolve_name("srl.roles.words:label_by_words"),
 }
-NEED_TREES = {"cbc", "predicates", "senses"}
+_TAGGERS = {"tags", "chunks", "entities"}  # which see to their own input
+_FIRST_PASSES = {"chunker1": "boundaries1", "chunker2": "boundaries2"}
 
 
 def system_named(name: str) -> System[Any]:
     return resolve_name(SYSTEMS[name])
 
 
+def parts_for(system: str, options: dict[str, Any]) -> list[str]:
+    """The supporting parts that a system's options call for."""
+    parts = ["chunks"] if options.get("flat") else []
+    return [*parts, _FIRST_PASSES[system]] if options.get("two_pass") else parts
+
+
 def prepare(batch: Batch, model: Model, parse: Callable[[Batch], Batch]) -> Batch:
-    """The batch with the syntax that the model's system reads."""
-    return batch if batch.parsed or model.system not in NEED_TREES else parse(batch)
+    """The batch with the syntax and the entities that the model's system reads.
+
+    A model with a chunker among its parts makes flat trees from the words alone.
+    """
+    if model.system in _TAGGERS:
+        return batch
+    if "chunks" in model.parts:
+        batch = resolve_name("srl.taggers.chunks:chunked")(batch, model)
+    elif not batch.parsed:
+        batch = parse(batch)
+    if "entities" in model.parts and batch.entities is None:
+        tag_entities = resolve_name("srl.taggers.entities:tag_entities")
+        batch = replace(batch, entities=tag_entities(batch, model))
+    return batch

@@ -11,12 +11,13 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from srl.features.history import History, Trellis, opens
+from srl.features.history import History, Trellis
 from srl.features.systems import System
 from srl.features.values import text
 from srl.svm.classifier import FILTER, Classifier
 from srl.svm.model import Model
 from srl.syntax.arrays import Flags, Floats, Ints, offsets
+from srl.syntax.iob import opens
 from srl.syntax.strings import Strings
 from srl.taggers import beam
 

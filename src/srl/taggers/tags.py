@@ -19,7 +19,7 @@ _FULL = FeatureSet.chosen(
         **dict.fromkeys(("word-2", "word+2", "class-1", "class+1", "subclass", "suffix3+1"), ""),
         **dict.fromkeys(("prefix1", "prefix3", "suffix1", "suffix3", "suffix4", "readings+2"), ""),
     },
-    cost=0.015,
+    cost=0.025,
 )
 
 

@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from srl.features.history import opens
-from srl.syntax.arrays import Ints
+from srl.syntax.arrays import Flags, Ints
 from srl.syntax.strings import Strings
 
 OUTSIDE = "O"
+
+
+def opens(tags: Strings) -> Flags:
+    return tags.test(lambda tag: tag.startswith("B-"))
 
 
 def tags_of(span: Ints, kinds: Strings) -> Strings:
