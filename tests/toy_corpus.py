@@ -11,9 +11,7 @@ VERBS = [("sell", "sold", "sold"), ("give", "gave", "given"), ("send", "sent", "
 def _phrase(role, *rows):
     """Rows of word, tag and parse bit, with the role's brackets added."""
     last = len(rows) - 1
-    return [
-        (*row, f"({role}" * (i == 0) + "*" + ")" * (i == last)) for i, row in enumerate(rows)
-    ]
+    return [(*row, f"({role}" * (i == 0) + "*" + ")" * (i == last)) for i, row in enumerate(rows)]
 
 
 def _preposition(role, word, name):

@@ -30,7 +30,9 @@ def random_classifier(rng, machines, max_bytes=None):
     table, step = pack(matrix, expansion, max_bytes)
     labels = [str(i) for i in range(max(machines, 2))]
     biases = rng.normal(size=machines).astype(np.float32)
-    return Classifier(labels, FEATURES, PAIRS, **table, scale=step, biases=biases, options={}), weights
+    return Classifier(
+        labels, FEATURES, PAIRS, **table, scale=step, biases=biases, options={}
+    ), weights
 
 
 @pytest.mark.parametrize("machines", [1, 3, 16, 17, 70])

@@ -54,7 +54,9 @@ TEXT_KINDS = ("text", "lines", "tokens")
     help="Drop arguments whose confidence is below P.",
 )
 @click.option(
-    "--all-nodes", is_flag=True, help="Classify every node of the tree, as the paper does."
+    "--all-nodes",
+    is_flag=True,
+    help="Classify every node with no filter, as the paper does. The model must come from featurize --all-nodes.",
 )
 @format_options
 @batch_options

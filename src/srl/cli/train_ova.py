@@ -20,6 +20,13 @@ from srl.cli.progress import progress
 @training_options.min_count
 @training_options.size
 @click.option(
+    "--labels",
+    type=click.IntRange(2, 255),
+    default=255,
+    metavar="N",
+    help="Learn only the N most frequent labels. One in under 0.01% of the rows is never learned.",
+)
+@click.option(
     "--refit/--no-refit",
     default=True,
     help="After fitting probabilities on held-out sentences, train again with those too. "
@@ -33,6 +40,7 @@ def command(
     cost: float | None,
     min_count: int,
     size: float | None,
+    labels: int,
     refit: bool,
     jobs: int,
 ) -> None:
@@ -52,7 +60,7 @@ def command(
 
     refuse_overwrite([output], files_of(rows))
     with progress("machines") as advance, atomic_output(output, compress=False) as file:
-        training = Training(solver, cost, min_count, size, refit, jobs, advance)
+        training = Training(solver, cost, min_count, size, refit, jobs, advance, labels)
         if rows == "-" or has_side_files(rows):
             train(Dataset.read(rows), training).write(file)
         else:

@@ -45,4 +45,9 @@ class Catalog(Generic[Rows]):
 
     def codes(self, rows: Rows, names: Sequence[str]) -> Codes:
         """By feature and row, as a classifier takes them."""
-        return np.stack([values.codes for values in self.values(rows, names)])
+        first = self.features[names[0]](rows).codes
+        codes = np.empty((len(names), len(first)), np.uint64)
+        codes[0] = first
+        for column, name in zip(codes[1:], names[1:], strict=True):
+            column[:] = self.features[name](rows).codes  # one at a time, to stay in the cache
+        return codes

@@ -8,25 +8,27 @@ import numpy as np
 
 from srl.features.catalog import Catalog
 from srl.features.folding import climb
-from srl.features.predicates import PREDICATE, Predicates
+from srl.features.predicates import PREDICATE, Predicates, word_uses
 from srl.features.values import Values, bucket, chain, choice, join, number
 from srl.syntax.arrays import Flags, Ints, offsets, ranges
 
 
 class Constituents:
-    """Candidates in order of their predicates. One spans `start` to `end`, usually as its node."""
+    """Candidate arguments, each a node.
 
-    def __init__(
-        self, predicates: Predicates, frame: Ints, node: Ints, start: Ints, end: Ints
-    ) -> None:
+    To mend a parser's attachment, a candidate may gain or lose the phrase `tail` at its end.
+    """
+
+    def __init__(self, predicates: Predicates, frame: Ints, node: Ints, end: Ints, tail: Ints):
         self.predicates, self.s = predicates, predicates.s
-        self.frame, self.node, self.start, self.end = frame, node, start, end
+        self.frame, self.node, self.end, self.tail = frame, node, end, tail
+        self.start = self.s.start[node]
 
     def __len__(self) -> int:
         return len(self.node)
 
     def take(self, rows: Ints | Flags) -> Constituents:
-        columns = (self.frame, self.node, self.start, self.end)
+        columns = (self.frame, self.node, self.end, self.tail)
         return Constituents(self.predicates, *(column[rows] for column in columns))
 
     def shared(self, name: str) -> Values:
@@ -98,13 +100,23 @@ class Constituents:
         return choice(("before", "after"), self.is_after)
 
     @cached_property
+    def repair(self) -> Values:
+        change = np.sign(self.end - self.s.trees.end[self.node]) * (self.tail >= 0)
+        return choice(("whole", "joined", "trimmed"), change)
+
+    def placed(self, *parts: Values) -> Values:
+        """The parts with the side, the kind of predicate and any repair."""
+        whole = join(*parts, self.side, self.shared("predicate_kind"))
+        return whole.where(self.tail >= 0, join(whole, self.repair))
+
+    @cached_property
     def route(self) -> Values:
         """The compressed path with a side, and the kind of predicate in place of its tag."""
         nodes, first = self.down
         above = self.s.category.at(self.s.parent[nodes])
         descent = chain(above, first, "↓", compress=True)
         is_sister = number(self.apex == self.predicates.parent[self.frame])
-        return join(self.ascent, descent, is_sister, self.side, self.shared("predicate_kind"))
+        return self.placed(self.ascent, descent, is_sister)
 
 
 CONSTITUENT = Catalog[Constituents]()
@@ -213,13 +225,27 @@ def content_subclass(c: Constituents) -> Values:
 
 
 @feature
+def content_ending(c: Constituents) -> Values:
+    return c.s.ending.at(c.content)
+
+
+@feature
+def content_uses(c: Constituents) -> Values:
+    """How often the content word is a predicate itself."""
+    return word_uses(c.s, c.content)
+
+
+@feature
 def marker(c: Constituents) -> Values:
     """The phrase type, with the head where that is a preposition or introduces a clause."""
-    kind = c.s.category.at(c.node)
-    has_marker = c.s.having("PP", "SBAR", "WHADVP", "WHNP", "WHPP", "PRT")[c.node]
-    marked = join(kind, c.s.word.at(c.head))
-    inflected = join(kind, c.s.tag.at(c.head))
-    return kind.where(has_marker, marked).where(c.s.having("S", "VP")[c.node], inflected)
+    return _marker(c, c.node)
+
+
+def _marker(c: Constituents, nodes: Ints) -> Values:
+    kind, head = c.s.category.at(nodes), c.s.head[nodes]
+    has_marker = c.s.having("PP", "SBAR", "WHADVP", "WHNP", "WHPP", "PRT")[nodes]
+    marked, inflected = join(kind, c.s.word.at(head)), join(kind, c.s.tag.at(head))
+    return kind.where(has_marker, marked).where(c.s.having("S", "VP")[nodes], inflected)
 
 
 @feature
@@ -301,7 +327,7 @@ def slot(c: Constituents) -> Values:
     """Phrase type, parent, side and kind of predicate: roughly, a grammatical function."""
     parent = c.s.category.at(c.s.parent[c.node])
     is_direct = number(c.branch == c.node)
-    return join(c.s.category.at(c.node), parent, is_direct, c.side, c.shared("predicate_kind"))
+    return c.placed(c.s.category.at(c.node), parent, is_direct)
 
 
 @feature
@@ -351,10 +377,25 @@ def branch_start(c: Constituents) -> Values:
 
 
 @feature
-def extent(c: Constituents) -> Values:
-    """How the span differs from its node's; absent when it does not."""
-    start, end = np.sign(c.start - c.s.trees.start[c.node]), np.sign(c.end - c.s.trees.end[c.node])
-    return join(number(start), number(end)).only((start != 0) | (end != 0))
+def tail(c: Constituents) -> Values:
+    """The marker of the phrase gained or lost; absent from a whole node."""
+    return join(c.repair, _marker(c, c.tail)).only(c.tail >= 0)
+
+
+@CONSTITUENT.needing("word-classes")
+def tail_class(c: Constituents) -> Values:
+    return join(c.repair, c.s.word_classes[0].at(c.s.content_head[c.tail])).only(c.tail >= 0)
+
+
+@feature
+def trailer(c: Constituents) -> Values:
+    """The marker of the last modifier inside the constituent, which a parser may have misplaced."""
+    return _marker(c, np.where(c.tail < 0, c.s.trailer[c.node], -1))
+
+
+@feature
+def next_marker(c: Constituents) -> Values:
+    return _marker(c, np.where(c.tail < 0, c.s.next_phrase[c.node], -1))
 
 
 @feature

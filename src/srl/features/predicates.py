@@ -246,7 +246,7 @@ def complement_class(p: Predicates) -> Values:
 @feature
 def complement_uses(p: Predicates) -> Values:
     """How often the complement's head is a predicate itself, as a light verb's is."""
-    return _uses(p.s, p.s.head[p.complement])
+    return word_uses(p.s, p.s.head[p.complement])
 
 
 @feature
@@ -274,10 +274,10 @@ def outer_rule(p: Predicates) -> Values:
 @feature
 def uses(p: Predicates) -> Values:
     """How often the corpora have the word's usual roleset as this part of speech."""
-    return _uses(p.s, p.word)
+    return word_uses(p.s, p.word)
 
 
-def _uses(s: Sentences, words: Ints) -> Values:
+def word_uses(s: Sentences, words: Ints) -> Values:
     entry = s.usual_entry[words]
     count = np.full(len(entry), -1)
     count[entry >= 0] = s.lexicon.count[entry[entry >= 0]]

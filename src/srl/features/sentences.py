@@ -76,6 +76,10 @@ class Sentences:
         return values.only(~self.is_masked).padded()
 
     @cached_property
+    def ending(self) -> Values:
+        return text(self.forms.map(lambda form: form[-3:])).only(~self.is_masked).padded()
+
+    @cached_property
     def tag(self) -> Values:
         return self.category.at(_padded(self.leaf))
 
@@ -250,6 +254,29 @@ class Sentences:
     @cached_property
     def is_punctuation(self) -> Flags:
         return self.having(*PUNCTUATION)
+
+    @cached_property
+    def next_phrase(self) -> Ints:
+        """Per node, its next sister that is not punctuation."""
+        return self.nearest_sister(~self.is_punctuation, 1)
+
+    @cached_property
+    def is_modifier(self) -> Flags:
+        return self.having("PP", "SBAR", "S", "ADVP")
+
+    @cached_property
+    def trailer(self) -> Ints:
+        """Per node, the highest modifier that ends it and does not follow a preposition."""
+        result, nodes = np.full(len(self.parent), -1), np.flatnonzero(~self.trees.is_leaf)
+        inner = nodes
+        for _ in range(4):
+            last = self.children[self.first_child[inner + 1] - 1]
+            is_inner = self.start[last] > self.start[inner]
+            found = self.is_modifier[last] & is_inner & self.having("NP", "VP", "ADJP")[inner]
+            result[nodes[found]] = last[found]
+            deeper = ~found & ~self.trees.is_leaf[last]
+            nodes, inner = nodes[deeper], last[deeper]
+        return result
 
     # Verbs and their clauses
 

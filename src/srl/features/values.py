@@ -28,7 +28,7 @@ class Values(NamedTuple):
     spell: Callable[[int], str]  # a row's value, for people
 
     def at(self, rows: Ints) -> Values:
-        return Values(self.codes[rows], lambda i: self.spell(rows[i]))
+        return Values(self.codes.take(rows), lambda i: self.spell(rows[i]))
 
     def padded(self) -> Values:
         """With one more row, so that position -1 gives `NONE`."""

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
+from srl.errors import ModelError
 from srl.features.constituents import CONSTITUENT, Constituents
 from srl.features.lexicon import NO_ARGUMENTS
 from srl.features.predicates import Predicates
 from srl.features.sentences import Sentences
 from srl.features.systems import Examples, System
+from srl.features.values import string_codes
 from srl.roles.arguments import Arguments, Choices
 from srl.roles.candidates import near_nodes
 from srl.roles.constituent_sets import SETS
@@ -19,16 +21,31 @@ from srl.roles.decoding import best_frames
 from srl.roles.gold import gold_frames
 from srl.roles.senses import gold_predicates
 from srl.svm.classifier import FILTER, NULL, Classifier, log_softmax
+from srl.svm.kernel import number
 from srl.svm.model import Model
 from srl.syntax.arrays import Flags, Floats, Ints, ranges
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
 # An argument adds to the expected F1 when its probability is above about half of F1.
-WORTH_KEEPING = 0.33
+WORTH_KEEPING = 0.4
+_LIGHT = string_codes(["LV"])
 
 
-def candidates(p: Predicates, all_nodes: bool) -> Constituents:
+class Candidates(Protocol):
+    """Spans that may be arguments: constituents, or a word-by-word labeler's first pass."""
+
+    predicates: Predicates
+    frame: Ints
+    start: Ints
+    end: Ints
+
+    def __len__(self) -> int: ...
+
+    def take(self, rows: Ints) -> Candidates: ...
+
+
+def candidates(p: Predicates, all_nodes: bool, repairs: bool = False) -> Constituents:
     """The nodes near each predicate, or every node that does not hold it. Auxiliaries have none."""
     s, trees = p.s, p.s.trees
     taking = np.flatnonzero(s.lexicon.roles[p.roleset] != NO_ARGUMENTS)
@@ -43,8 +60,38 @@ def candidates(p: Predicates, all_nodes: bool) -> Constituents:
         family = (s.parent, s.first_child, s.children, s.place)
         frame, node = near_nodes(p.leaf[taking], *family, ~s.is_punctuation, s.having("PP"))
         frame = taking[frame]
-    found = Constituents(p, frame, node, trees.start[node], trees.end[node])
-    return found.take(np.flatnonzero(~_holds(found.start, found.end, p.particle[frame])))
+    found = Constituents(p, frame, node, trees.end[node], np.full(len(node), -1))
+    if repairs and not all_nodes:
+        found = _with_repairs(found)
+    return found.take(np.flatnonzero(~_holds(found.start, found.end, p.particle[found.frame])))
+
+
+def _with_repairs(c: Constituents) -> Constituents:
+    """Add the noun inside a light verb's object, and the spans that a wrong attachment hides."""
+    s, p, end = c.s, c.predicates, c.s.trees.end
+    is_light = p.field("verbnet").codes == _LIGHT
+    light = c.take(np.flatnonzero(is_light[c.frame] & s.having("NP")[c.node]))
+    noun = s.leaf[light.head]
+
+    after = c.take(np.flatnonzero((s.parent[c.node] == p.parent[c.frame]) & c.is_after))
+    long = after.take(s.trailer[after.node] >= 0)
+    lost = s.trailer[long.node]
+    cut = np.maximum(s.start[lost] - s.is_punctuation[s.leaf[s.start[lost] - 1]], long.start + 1)
+
+    can_follow = s.is_modifier | s.having("VP")
+    short = after.take(can_follow[s.next_phrase[after.node]] & ~s.trees.is_leaf[after.node])
+    gained = s.next_phrase[short.node]
+
+    pieces = [
+        (c.frame, c.node, c.end, c.tail),
+        (light.frame, noun, end[noun], light.tail),
+        (long.frame, lost, end[lost], long.tail),
+        (long.frame, long.node, cut, lost),
+        (short.frame, short.node, end[gained], gained),
+    ]
+    found = Constituents(p, *map(np.concatenate, zip(*pieces, strict=True)))
+    _, firsts = number(_span_keys(found.frame, found.start, found.end, p).view(np.uint64))
+    return found.take(firsts)
 
 
 def _holds(start: Ints, end: Ints, word: Ints) -> Flags:
@@ -69,36 +116,58 @@ def _largest_within(p: Predicates, spans: Arguments) -> Ints:
         node = np.where(rises, above, node)
 
 
-def _given(p: Predicates) -> Arguments:
+def given_spans(p: Predicates) -> Arguments:
     spans = Arguments.of(gold_frames(p.s.batch))
     return spans.take(np.flatnonzero(~_holds(spans.start, spans.end, p.word[spans.frame])))
 
 
 def _examples(batch: Batch, model: Model, options: dict[str, Any]) -> Examples[Constituents]:
     p = gold_predicates(Sentences(batch, model))
-    c, gold = candidates(p, options.get("all_nodes", False)), _given(p)
+    c, gold = (
+        candidates(p, options.get("all_nodes", False), options.get("repairs", False)),
+        given_spans(p),
+    )
     end = p.s.trees.end[_largest_within(p, gold)] if options.get("align") else gold.end
-    keys = _span_keys(gold.frame, gold.start, end, p)
-    wanted = _span_keys(c.frame, c.start, c.end, p)
+    return Examples(c, true_roles(c, gold._replace(end=end)), c.predicate, c.start, c.end)
+
+
+def true_roles(c: Candidates, gold: Arguments) -> Strings:
+    """Per candidate, the role of the true argument with the same span, or NULL."""
+    keys = _span_keys(gold.frame, gold.start, gold.end, c.predicates)
+    wanted = _span_keys(c.frame, c.start, c.end, c.predicates)
     order = np.argsort(keys, kind="stable")
     at = np.append(order, -1)[np.searchsorted(keys[order], wanted)]
     ids = np.where(np.append(keys, -1)[at] == wanted, np.append(gold.roles.ids, -1)[at] + 1, 0)
-    return Examples(c, Strings(ids, [NULL, *gold.roles.table]), c.predicate, c.start, c.end)
+    return Strings(ids, [NULL, *gold.roles.table])
 
 
 CBC = System("cbc", CONSTITUENT, SETS, _examples, needs=("lexicon", "predicates", "senses"))
 
 
 def label_constituents(p: Predicates, choices: Choices) -> Arguments:
-    model = p.s.model
-    classifier = CBC.classifier(model)
+    classifier = CBC.classifier(p.s.model)
     if choices.given_arguments:
         return _classify_given(p, classifier)
-    all_nodes = choices.all_nodes or classifier.options.get("all_nodes", False)
-    c, passed = _filtered(candidates(p, all_nodes), model, unless_hard=choices.all_nodes)
-    probability = np.exp(log_softmax(classifier.scores(CONSTITUENT.codes(c, classifier.features))))
-    gains = probability - WORTH_KEEPING
-    if NULL in classifier.labels:
+    all_nodes = classifier.options.get("all_nodes", False)
+    if choices.all_nodes and not all_nodes:
+        raise ModelError(
+            f"{p.s.model.name}: trained on the nodes near each predicate only; for --all-nodes, "
+            "train on rows from `srl featurize --all-nodes`"
+        )
+    c = candidates(p, all_nodes, classifier.options.get("repairs", False))
+    return choose_arguments(CBC, c, unless_hard=choices.all_nodes)
+
+
+def choose_arguments(
+    system: System[Any], c: Candidates, unless_hard: bool = False, worth: float = WORTH_KEEPING
+) -> Arguments:
+    """Filter and classify the candidates, and decode each frame."""
+    p, classifier = c.predicates, system.classifier(c.predicates.s.model)
+    c, passed = _filtered(system, c, unless_hard)
+    scores = classifier.scores(system.catalog.codes(c, classifier.features))
+    probability = np.exp(log_softmax(scores))
+    gains = probability - worth
+    if system.null in classifier.labels:
         gains[:, 0] = -np.inf
     else:  # after hard pruning, the filter alone knows NULL
         gains, probability = probability.copy(), probability * passed[:, None]
@@ -111,13 +180,13 @@ def label_constituents(p: Predicates, choices: Choices) -> Arguments:
     return Arguments(c.frame[row], c.start[row], c.end[row], roles, probability[row, role[row]])
 
 
-def _filtered(c: Constituents, model: Model, unless_hard: bool) -> tuple[Constituents, Floats]:
+def _filtered(system: System[Any], c: Candidates, unless_hard: bool) -> tuple[Candidates, Floats]:
     """The candidates that pass, by frame and start, and the filter's belief in each."""
     rows, belief = np.arange(len(c)), np.ones(len(c), np.float32)
-    if FILTER in model.parts:
-        null_filter = CBC.classifier(model, FILTER)
+    if FILTER in (model := c.predicates.s.model).parts:
+        null_filter = system.classifier(model, FILTER)
         if null_filter.options.get("hard") or not unless_hard:
-            odds = null_filter.odds(CONSTITUENT.codes(c, null_filter.features))
+            odds = null_filter.odds(system.catalog.codes(c, null_filter.features))
             belief = (1 + np.tanh(odds / 2)) / 2
             rows = np.flatnonzero(1 - belief <= null_filter.options.get("threshold", 1))
     rows = rows[np.argsort(c.frame[rows] << 32 | c.start[rows], kind="stable")]
@@ -133,8 +202,10 @@ def _allowed(roles: list[str]) -> Flags:
 
 def _classify_given(p: Predicates, classifier: Classifier) -> Arguments:
     """The paper's classification task: each true span gets its most likely role."""
-    spans = _given(p)
-    c = Constituents(p, spans.frame, _largest_within(p, spans), spans.start, spans.end)
+    spans = given_spans(p)
+    c = Constituents(
+        p, spans.frame, _largest_within(p, spans), spans.end, np.full_like(spans.end, -1)
+    )
     skipped = int(classifier.labels[0] == NULL and len(classifier.labels) > 1)
     logs = log_softmax(classifier.scores(CONSTITUENT.codes(c, classifier.features))[:, skipped:])
     roles = Strings(logs.argmax(axis=1) + skipped, classifier.labels)

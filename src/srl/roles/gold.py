@@ -30,7 +30,7 @@ def unmasked(batch: Batch) -> Batch:
         return batch
     known = trees.tags.map(lambda tag: _WORD_OF_TAG.get(tag, MASK))
     stems = frames.lemmas.map(lambda stem: stem.partition("_")[0])
-    particles = frames.lemmas.map(lambda stem: (stem.split("_") + [MASK])[1])
+    particles = frames.lemmas.map(lambda stem: [*stem.split("_"), MASK][1])
     own = np.flatnonzero(frames.roles.isin(PREDICATE_ROLES))
     frame = np.repeat(frames.frame[own], (frames.end - frames.start)[own])
     ids = known.ids.copy()

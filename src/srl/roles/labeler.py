@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -64,7 +65,7 @@ class BatchLabeler:
         work = np.cumsum(np.diff(trees.first_word)[trees.sentence[predicates.word]]) // _WORK
         bounds = [0, *(np.flatnonzero(np.diff(work)) + 1).tolist(), len(predicates)]
         parts = []
-        for first, last in zip(bounds, bounds[1:], strict=False):
+        for first, last in pairwise(bounds):
             part = label(predicates.take(slice(first, last)), self.choices)
             parts.append(part._replace(frame=part.frame + first))
         return Arguments.concatenate(parts)

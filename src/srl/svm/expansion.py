@@ -71,7 +71,8 @@ class Expansion:
     def of(cls, data: Dataset, features: FeatureSet, min_count: int = 1) -> Expansion:
         """Conjunctions in fewer than `min_count` rows are left out."""
         at = {name: i for i, name in enumerate(features.names)}
-        pairs = [(i, i) for i in at.values()] + [(at[a], at[b]) for a, b in features.pairs]
+        pairs = [(i, i) for name, i in at.items() if name not in features.paired_only]
+        pairs += [(at[left], at[right]) for left, right in features.pairs]
         codes = data.codes(list(features.names))
         columns = np.empty((len(pairs) + 1, len(data)), np.intc)
         keys, counts, width = [], [], 0

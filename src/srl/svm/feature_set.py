@@ -18,6 +18,7 @@ class FeatureSet:
     pairs: tuple[Pair, ...]
     cost: float = 0.02
     filter: FeatureSet | None = None  # the share that the NULL filter sees, if not all
+    paired_only: tuple[str, ...] = ()  # features with no weights of their own, to save time
 
     @classmethod
     def all_pairs(cls, names: Iterable[str], cost: float = 0.02) -> FeatureSet:
@@ -33,12 +34,17 @@ class FeatureSet:
         distinct = {frozenset(pair): pair for pair in pairs if pair[0] != pair[1]}
         return cls(tuple(names), tuple(distinct.values()), cost)
 
+    def alone(self, names: str) -> FeatureSet:
+        """With weights of their own for only these space-separated features."""
+        return replace(self, paired_only=tuple(n for n in self.names if n not in names.split()))
+
     def without(self, dropped: Sequence[str]) -> FeatureSet:
         return replace(
             self,
             names=tuple(name for name in self.names if name not in dropped),
             pairs=tuple(pair for pair in self.pairs if set(pair).isdisjoint(dropped)),
             filter=self.filter and self.filter.without(dropped),
+            paired_only=() if dropped else self.paired_only,
         )
 
     @classmethod
@@ -49,4 +55,5 @@ class FeatureSet:
             tuple((left, right) for left, right in fields["pairs"]),
             float(fields["cost"]),
             fields["filter"] and cls.from_json(fields["filter"]),
+            tuple(fields.get("paired_only", ())),
         )

@@ -12,6 +12,7 @@ weight in the high one. When the first entry is DENSE, the other two number a ro
 
 import cython
 import numpy as np
+from cython.cimports.libc.string import memcpy
 from numpy.typing import NDArray
 
 from srl.syntax.arrays import Codes, Floats, Ints
@@ -119,71 +120,81 @@ def sum_weights(
     code: cython.const[cython.ulonglong][:, ::1] = codes
     pair: cython.Py_ssize_t[:, ::1] = pairs
     pilot: cython.const[cython.ushort][::1] = pilots
-    slot: cython.const[cython.ushort][:, ::1] = slots
+    is_single: cython.bint = slots.shape[1] == 2
+    narrow: cython.const[cython.uint][::1] = slots.reshape(-1).view(np.uint32)
+    wide: cython.const[cython.ulonglong][::1] = (
+        slots[: 0 if is_single else None].reshape(-1).view(np.uint64)
+    )
+    buckets: cython.ulonglong = len(pilots)
+    size: cython.ulonglong = len(slots)
+    dense_rows: cython.ulonglong = len(dense)
     weights: cython.const[cython.schar][:, ::1] = dense
     bias: cython.const[cython.float][::1] = biases
     result = np.empty((code.shape[1], bias.shape[0]), np.float32)
     score: cython.float[:, ::1] = result
     value: cython.ulonglong[::1] = np.empty(code.shape[0], np.uint64)
-    key: cython.ulonglong[::1] = np.empty(len(pairs), np.uint64)
+    check: cython.uint[::1] = np.empty(len(pairs), np.uintc)  # past 16 bits if absent
+    held: cython.ulonglong[::1] = np.empty(len(pairs), np.uint64)
     found: cython.Py_ssize_t[::1] = np.empty(len(pairs), np.intp)
     rows: cython.Py_ssize_t[::1] = np.empty(len(pairs), np.intp)
     total = cython.declare(cython.int[256])
-    lanes = cython.declare(cython.short[256])
+    lanes = cython.declare(cython.short[16])
+    line = cython.declare(cython.schar[16])
     row: cython.Py_ssize_t
     i: cython.Py_ssize_t
     j: cython.Py_ssize_t
-    count: cython.Py_ssize_t
+    count: cython.Py_ssize_t = len(pairs)
     hits: cython.Py_ssize_t
+    sparse: cython.Py_ssize_t
     block: cython.Py_ssize_t
+    slot: cython.ulonglong
+    sparse: cython.Py_ssize_t
     block: cython.Py_ssize_t
+    slot: cython.ulonglong
     entry: cython.ushort
-    # Each step is a short loop without branches, so that its cache misses overlap.
+    # Each step is a short loop with no branch, and no store at an address that hangs on a cache
+    # miss, so that the misses overlap.
     for row in range(code.shape[1]):
         for i in range(code.shape[0]):
             value[i] = _scramble(code[i, row], i) * (code[i, row] != 0)
-        count = 0
-        for i in range(pair.shape[0]):
+        for i in range(count):
             left: cython.ulonglong = value[pair[i, 0]]
             right: cython.ulonglong = value[pair[i, 1]]
-            key[count] = _key(left, right)
-            count += (left != 0) & (right != 0)
-        for i in range(count):
-            found[i] = _slot(key[i], pilot[_bucket(key[i], pilot.shape[0])], slot.shape[0])
-        if slot.shape[1] == 2:
+            key: cython.ulonglong = _key(left, right)
+            found[i] = _slot(key, pilot[_bucket(key, buckets)], size)
+            check[i] = (key & 0xFFFF) | ((left == 0) | (right == 0)) << 16
+        if is_single:
             single: cython.int = 0
             for i in range(count):
-                single += cython.cast(cython.schar, slot[found[i], 1] >> 8) * (
-                    slot[found[i], 0] == cython.cast(cython.ushort, key[i])
-                )
+                slot = narrow[found[i]]
+                single += cython.cast(cython.schar, slot >> 24) * (slot & 0xFFFF == check[i])
             score[row, 0] = single * scale + bias[0]
             continue
-        hits = 0
         for i in range(count):
-            rows[hits] = found[i]
-            hits += slot[found[i], 0] == cython.cast(cython.ushort, key[i])
-        count = 0
-        sparse: cython.Py_ssize_t = 0
-        for i in range(hits):
-            at: cython.Py_ssize_t = rows[i]
-            is_dense: cython.bint = slot[at, 1] == 0xFFFF
-            found[sparse] = at
-            rows[count] = slot[at, 2] | cython.cast(cython.Py_ssize_t, slot[at, 3]) << 16
-            count += is_dense & (rows[count] < weights.shape[0])
-            sparse += not is_dense
-        for j in range(weights.shape[1]):
-            total[j] = lanes[j] = 0
+            held[i] = wide[found[i]]
+        hits, sparse = 0, 0
         for i in range(count):
-            line: cython.pointer[cython.const[cython.schar]] = cython.address(weights[rows[i], 0])
-            for block in range(weights.shape[1] >> 4):
+            slot = held[i]
+            is_hit: cython.bint = slot & 0xFFFF == check[i]
+            is_dense: cython.bint = (slot >> 16) & 0xFFFF == 0xFFFF
+            held[sparse], rows[hits] = slot, slot >> 32
+            sparse += is_hit & (not is_dense)
+            hits += is_hit & is_dense & (slot >> 32 < dense_rows)
+        for block in range(weights.shape[1] >> 4):
+            for j in range(16):  # few enough to stay in vector registers
+                lanes[j] = 0
+            for i in range(hits):
+                memcpy(line, cython.address(weights[rows[i], 16 * block]), 16)
                 for j in range(16):
-                    lanes[16 * block + j] += line[16 * block + j]
+                    lanes[j] += line[j]
+            for j in range(16):
+                total[16 * block + j] = lanes[j]
         for i in range(sparse):
             for j in range(1, 4):
-                entry = slot[found[i], j]
+                entry = held[i] >> 16 * j
                 total[entry & 255] += cython.cast(cython.schar, entry >> 8)
         for j in range(bias.shape[0]):
-            score[row, j] = (total[j] + lanes[j]) * scale + bias[j]
+            score[row, j] = total[j] * scale + bias[j]
     return result
 
 

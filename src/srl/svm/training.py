@@ -34,6 +34,7 @@ class Training:
     refit: bool = True  # after calibrating, train again with the held-out rows too
     jobs: int = 1
     advance: Callable[[], None] = lambda: None  # called after each machine
+    labels: int = kernel.MAX_CLASSES  # how many of the most frequent get a machine
 
     def prepare(self, data: Dataset, features: FeatureSet) -> tuple[Expansion, Solver]:
         if not len(data):
@@ -82,7 +83,7 @@ def train_classifier(data: Dataset, training: Training) -> Classifier:
     schema = data.schema
     expansion, solver = training.prepare(data, schema.features)
     counts = np.bincount(data.y)
-    classes = np.sort(np.argsort(-counts, kind="stable")[: kernel.MAX_CLASSES])
+    classes = np.sort(np.argsort(-counts, kind="stable")[: training.labels])
     classes = classes[counts[classes] > RAREST_LABEL * len(data)]
     machines = classes[1:] if len(classes) == 2 else classes
 
