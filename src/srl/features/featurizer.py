@@ -55,7 +55,8 @@ def featurize(
     y, places = [np.empty(0, np.intp)], [np.empty(0, PLACE)]
     blocks, sentences, entities, done = [], [], [], 0
     for batch in batches:
-        examples = system.examples(batch, support_of(batch) if support_of else support, schema.options)
+        parts = support_of(batch) if support_of else support
+        examples = system.examples(batch, parts, schema.options)
         columns = zip(numberings, system.catalog.values(examples.rows, names), strict=True)
         blocks.append(np.stack([numbering.add(values) for numbering, values in columns]))
         found = examples.labels.compact()
