@@ -106,6 +106,7 @@ def test_quirks_of_the_released_files_are_read():
         LAMP_WORDS.replace("turned", "[WORD]"),
         WALK_WORDS,
     ]
+    assert gist(LAMP.replace("off RP", "[WORD]S RP") + "\n" + WALK[:40])[0].split()[2] == "[WORD]S"
     assert [r["words"] for r in read(LAMP.replace("(NP*))", "(NP*)"))] == [LAMP_WORDS.split()]
 
 

@@ -50,8 +50,9 @@ def column_blocks(
 def read_columns(layout: Layout, records: Records) -> Batch:
     faults, lines = records.checked()
     fields = Fields.of(records, faults)
-    if (fields.row_width != fields.widths[fields.sentence]).any():
-        records = _unglued(records)
+    ragged = fields.sentence[fields.row_width != fields.widths[fields.sentence]]
+    if len(ragged) and b"[WORD]" in records.data:
+        records = _unglued(records, ragged)
         fields = Fields.of(records, faults)
     while True:  # each round that fails removes one kind of fault
         try:
@@ -64,13 +65,16 @@ def read_columns(layout: Layout, records: Records) -> Batch:
             return replace(batch, faults=records.messages(faults, lines))
 
 
-def _unglued(records: Records) -> Records:
+def _unglued(records: Records, ragged: Ints) -> Records:
     """In PropBank's skeleton files, a long tag leaves no space after the masked word."""
-    glued = [match.start() for match in _GLUED_TAG.finditer(records.data)]
-    if not glued:
-        return records
-    start, end = (at + np.searchsorted(glued, at) for at in (records.start, records.end))
-    return replace(records, data=_GLUED_TAG.sub(b"[WORD] ", records.data), start=start, end=end)
+    gaps = [
+        match.end()
+        for record in np.unique(ragged).tolist()
+        for match in _GLUED_TAG.finditer(records.data, records.start[record], records.end[record])
+    ]
+    data = b" ".join(records.data[a:b] for a, b in pairwise([0, *gaps, len(records.data)]))
+    start, end = (at + np.searchsorted(gaps, at) for at in (records.start, records.end))
+    return replace(records, data=data, start=start, end=end)
 
 
 def _read(layout: Layout, records: Records, fields: Fields) -> Batch:
