@@ -12,7 +12,7 @@ from srl.formats.text import MAX_CHARACTERS, text_blocks
 
 def read(text, kind="text", size=None, idle=False):
     """Per sentence: its line, text, words and fault."""
-    data, escaped = text.encode(), "B-" in text
+    data, escaped = text.encode(errors="surrogateescape"), "B-" in text
     chunks = [data[at : at + size] for at in range(0, len(data), size)] if size else [data]
     result = []
     for block in text_blocks((c for chunk in chunks for c in [chunk, b""][: 1 + idle]), "in", kind):
@@ -82,7 +82,7 @@ def test_nothing_visible_is_no_sentence(text, kind):
     assert read(text, kind) == []
 
 
-fragments = [*"Mia left Dr. U.S. it. é 😀 ? ! ... \" ' ( ) 1. -".split(), *"  \n\n\r\t\0\xa0"]
+fragments = ["Mia", "left", "Dr.", "U.S.", "it.", "...", "1.", *"é😀?!\"'()-  \n\n\r\t\0\xa0"]
 
 
 @given(st.lists(st.sampled_from(fragments)).map("".join) | st.text(), st.integers(1, 7))
@@ -127,6 +127,13 @@ def test_a_sentence_past_a_limit_is_refused_alone(kind, long, cause):
     assert (first[1], last[:2]) == ("Mia left.", (5, "Bo stayed."))
     assert refused[2] == []
     assert refused[3].startswith("in:3: ") and cause in refused[3]
+
+
+@pytest.mark.parametrize("kind", ["text", "lines", "tokens"])
+def test_bytes_that_are_not_utf8_spoil_only_their_sentence(kind):
+    first, bad, last = read("Mia left.\nThe caf\udce9 shut.\nBo stayed.", kind)
+    assert (first[3], last[3], bad[1:3]) == (None, None, ("The caf\ufffd shut.", []))
+    assert bad[3].startswith("in:2: ") and "--encoding" in bad[3]
 
 
 def test_tokens_match_the_treebank(corpora):

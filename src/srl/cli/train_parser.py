@@ -6,7 +6,7 @@ import click
 
 from srl.cli import options
 
-_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 _SAMPLED = click.Tuple([click.Path(readable=False), click.FloatRange(0, 1, min_open=True)])
 
 
@@ -31,6 +31,18 @@ _SAMPLED = click.Tuple([click.Path(readable=False), click.FloatRange(0, 1, min_o
     "--encoder",
     metavar="NAME",
     help=f"A BERT-style encoder, by its hub name or folder. The default is {_ENCODER}.",
+)
+@click.option(
+    "--layers",
+    type=click.IntRange(1),
+    default=6,
+    help="Keep this many of the encoder's layers, from the lowest.",
+)
+@click.option(
+    "--rate",
+    type=click.FloatRange(0, 0.01),
+    default=2e-4,
+    help="The encoder's highest learning rate.",
 )
 @click.option(
     "--paper-model",
@@ -94,7 +106,10 @@ def command(
     import torch
 
     from srl.parser.examples import Treebank
+    from srl.parser.tagging import FEATURES, train_tagger
     from srl.parser.training import Recipe, Training
+    from srl.roles.corpus import new_schema
+    from srl.taggers.tags import TAGS
 
     torch.set_num_threads(threads)
     with atomic_output(output, compress=False) as file:
@@ -116,5 +131,9 @@ def command(
             report(
                 f"{name}, loss per word: " + ", ".join(f"{k} {v:.3f}" for k, v in losses.items())
             )
-        training.exported().write(file)
+        tagger = {}
+        if recipe["paper_model"]:
+            schema = new_schema(TAGS.name, FEATURES, {}, [])
+            tagger = train_tagger(treebanks, recipe["paper_model"], schema)
+        training.exported(tagger).write(file)
     checkpoint.unlink()

@@ -17,6 +17,7 @@ import numpy as np
 
 from srl.formats import limits
 from srl.formats.escapes import unescape
+from srl.formats.records import CAUSES, Fault
 from srl.formats.tokens import GIVEN_TOKEN, TREEBANK_TOKEN
 from srl.syntax.arrays import offsets
 from srl.syntax.batch import Batch, Block
@@ -30,6 +31,7 @@ _BLOCK_SENTENCES, _BLOCK_CHARACTERS = 1000, 80_000
 _LINE_END = re.compile("\n")
 _PARAGRAPH_END = re.compile(r"\n[^\S\n]*\n|[\f\u2029]")
 _VISIBLE = re.compile(r"[^\s\0-\x20\u200b\ufeff]")
+_BAD_BYTE = re.compile("[\udc80-\udcff]")  # as the decoder passes it on
 _CLOSERS = "\"'”’»)]"
 # sentencex never splits within quotes or brackets, and treebanks do, so it is not shown them.
 _HIDDEN = re.compile(r"""[\s\0-\x20"“”«»()\[\]`‘]|(?<!\w)['’]|['’](?!\w)|[!?](?=[!?])""")
@@ -53,7 +55,10 @@ class TextBlock:
         lengths, faults = [], {}
         for number, (line, text) in enumerate(self.sentences):
             tokens = list(token.finditer(text or ""))
-            if cause := _TOO_LONG if text is None else _past_limit(text, tokens):
+            if text and (bad := _BAD_BYTE.search(text)):
+                line += text.count("\n", 0, bad.start())
+                faults[number], tokens = f"{self.source}:{line}: {CAUSES[Fault.NOT_UTF8]}", []
+            elif cause := _TOO_LONG if text is None else _past_limit(text, tokens):
                 faults[number], tokens = f"{self.source}:{line}: {cause}", []
             found += tokens
             lengths.append(len(tokens))
@@ -65,7 +70,7 @@ class TextBlock:
             np.array([line for line, _ in self.sentences], np.intp),
             parsed=False,
             faults=faults,
-            texts=[text or "" for _, text in self.sentences],
+            texts=[_BAD_BYTE.sub("\ufffd", text or "") for _, text in self.sentences],
             char_start=start,
             char_end=end,
         )
@@ -84,7 +89,7 @@ def sentence_starts(paragraph: str) -> list[int]:
     """Where each sentence begins: at 0, and then only after a space."""
     from sentencex import get_sentence_boundaries
 
-    shown = _HIDDEN.sub(" ", paragraph)
+    shown = _HIDDEN.sub(" ", _BAD_BYTE.sub("x", paragraph))
     # Runs of spaces are closed up, so that a wrapped or indented line reads like a plain one.
     pieces = list(GIVEN_TOKEN.finditer(shown))
     piece_at = list(itertools.accumulate((len(piece[0]) + 1 for piece in pieces), initial=0))
@@ -161,7 +166,8 @@ class _Splitter:
 
 def _sentences(chunks: Iterator[bytes], kind: str) -> Iterator[Sentence | None]:
     """The sentences, and None whenever the input is idle."""
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8")(), translate=True)
+    characters = codecs.getincrementaldecoder("utf-8")("surrogateescape")
+    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
     splitter = _Splitter(running=kind == "text")
     for chunk in chunks:
         yield from splitter.feed(decoder.decode(chunk))

@@ -33,7 +33,7 @@ def _any(words: str) -> str:
 
 
 _PATTERNS = [
-    rf"(?i:can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b)|i(?=(?:m|ve)\b))",
+    r"(?i:can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b)|i(?=(?:m|ve)\b))",
     r"(?i:(?:do|does|did|ca|wo|is|was|are|were|[wc]ould|should|ha(?:ve|s|d))(?=nt\b))",
     r"(?i:(?:that|what|there)(?=s\b)|it(?=s (?:an?|the|not|been|just|so|too)\b)|you(?=re\b))",
     r"[A-Za-z]++(?= |\Z)",  # most tokens: nothing below could match
@@ -45,7 +45,7 @@ _PATTERNS = [
     rf"(?:{_any(_ABBREVIATIONS)}|[A-HJ-Z]|No(?=\. ?\d))\.(?![.\w]){_BEFORE_END}",
     r"\(?\d{3}\)?-\d{3}-\d{4}\b|\d{3}-\d{4}\b|\d+(?:-\d+){2,}\b|\d+(?:/\d+)+\b|['’]\d\ds?\b",
     rf"\d++(?:[.,:]\d++)*+(?=(?i:{_any(_UNITS)})\b)",
-    rf"(?:\d++(?:[.,:]\d++)++|(?<![\w.])\.\d++)\w*",
+    r"(?:\d++(?:[.,:]\d++)++|(?<![\w.])\.\d++)\w*",
     r"(?i:b/c|w/o|n/a|c/o)\b|w/|[A-Z]{1,2}\$",
     rf"""(?:(?i:{_any(_PREFIXES)})-(?=\w)){{0,2}}
         (?:(?!{_CLITIC}){_LETTER}|(?<=\w)(?!{_CLITIC})['’](?=\w)|(?<=[A-Z])&(?=[A-Z])

@@ -237,6 +237,8 @@ class Beam:
 
     def advance(self, log_probabilities: Floats) -> None:
         """Replace the unscored states by their best successors."""
+        if len(log_probabilities) != self.last - self.first:
+            raise ValueError("each unscored state needs one row of scores")
         room = self.last + self.live.shape[0] * self.reading.score.shape[1]
         if room > len(self.states):
             self.states = np.pad(self.states, ((0, room), (0, 0)))

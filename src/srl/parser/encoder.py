@@ -79,7 +79,7 @@ class Layer(nn.Module):
 class Encoder(nn.Module):
     """Gives each piece a vector. The table of pieces is not trained: most never occur in trees."""
 
-    def __init__(self, folder: Path, layers: int | None, dropout: float) -> None:
+    def __init__(self, folder: Path, layers: int, dropout: float) -> None:
         super().__init__()
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):

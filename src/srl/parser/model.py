@@ -54,7 +54,7 @@ class Model(nn.Module):
         self.reader = reader = encoder or PairTable(settings)
         values = int(settings.first_value[-1])
         if encoder is None:
-            self.network = Network(192, 0, values, settings.moves, len(reader.pieces.weight), 0.1)
+            self.network = Network(128, 0, values, settings.moves, len(reader.pieces.weight), 0.1)
         else:
             self.network = Network(64, 160, values, settings.moves, sum(map(len, GROUPS)), 0.1)
             self.roles = RoleHead(reader.width)

@@ -8,6 +8,8 @@ With an encoder, the softmax also sees a gated layer over the same inputs and th
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -29,7 +31,7 @@ class _Recurrence(torch.autograd.Function):
         ctx: Any, inputs: Tensor, weight: Tensor, local: Tensor, bounds: list[int]
     ) -> Tensor:
         history = torch.cat([torch.zeros_like(inputs[:1]), inputs])
-        for first, last in zip(bounds, bounds[1:], strict=False):
+        for first, last in itertools.pairwise(bounds):
             nodes = history.index_select(0, local[first:last].view(-1)).view(last - first, -1)
             history[first + 1 : last + 1].addmm_(nodes, weight.T).tanh_()
         ctx.save_for_backward(history, weight, local)
@@ -71,7 +73,8 @@ class Network(nn.Module):
     def unroll(self, inputs: Tensor, local: Tensor, bounds: list[int]) -> Tensor:
         """The scores of every state of known derivations; see `_Recurrence`."""
         with torch.autocast("cpu", enabled=False):
-            history = _Recurrence.apply(inputs[:, : self.history], self.local.weight, local, bounds)
+            recur: Callable[..., Tensor] = _Recurrence.apply
+            history = recur(inputs[:, : self.history], self.local.weight, local, bounds)
         return self._scores(inputs, history).float()
 
     def _scores(self, inputs: Tensor, history: Tensor) -> Tensor:

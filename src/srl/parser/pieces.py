@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from tokenizers import Tokenizer
 
+from srl.errors import SrlError
 from srl.parser.derivations import slots, word_slots
 from srl.parser.settings import WINDOW, Settings
-from srl.syntax.arrays import Ints, offsets, ranges
+from srl.syntax.arrays import Ints, grouped, offsets, ranges
 from srl.syntax.strings import Strings
 
 SHAPES = 12
@@ -78,6 +79,8 @@ def _parts(start: int, end: int, length: int) -> Iterator[tuple[Ints, tuple[int,
 def _plain(word: str) -> str:
     if len(word) > _LONGEST:
         word = word[: _LONGEST // 2] + word[-_LONGEST // 2 :]
+    if word.isalnum():
+        return word
     word = word.translate(_PLAIN)
     return _SPELLINGS.get(word, word)
 
@@ -92,17 +95,28 @@ def _case(word: str) -> int:
     return 4 if word.lower() != word else 5
 
 
+def mark(tokenizer: Tokenizer, name: str) -> int:
+    """The id of one of BERT's special pieces."""
+    if (found := tokenizer.token_to_id(f"[{name}]")) is None:
+        raise SrlError(f"the encoder's tokenizer has no [{name}]; choose a BERT-style encoder")
+    return found
+
+
 def split_words(tokenizer: Tokenizer, words: Strings, first_word: Ints) -> Pieces:
     """The pieces of a batch of sentences. Every word has at least one."""
     words = words.compact()
-    opening, closing, unknown = map(tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
+    opening, closing, unknown = (mark(tokenizer, name) for name in ("CLS", "SEP", "UNK"))
     tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
-    lists = [[opening], [closing]]
-    for word in words.table:
-        ids = tokenizer.encode(_plain(word), add_special_tokens=False).ids or [unknown]
-        lists.append(ids if len(ids) <= _HEAD + _TAIL else ids[:_HEAD] + ids[-_TAIL:])
-    first = offsets(np.array([len(ids) for ids in lists]))
-    flat = np.array([piece for ids in lists for piece in ids])
+    plain = list(map(_plain, words.table))
+    encoded = tokenizer.encode(plain, is_pretokenized=True, add_special_tokens=False)
+    owner = np.array([-2, -1, *encoded.word_ids]) + 2
+    whole = grouped(owner, len(plain) + 2)
+    at = np.arange(len(owner))
+    kept = (at < whole[owner] + _HEAD) | (at >= whole[owner + 1] - _TAIL)
+    counts = np.minimum(np.diff(whole), _HEAD + _TAIL)
+    flat = np.array([opening, closing, *encoded.ids])[kept]
+    flat = np.insert(flat, offsets(counts)[:-1][counts == 0], unknown)
+    first = offsets(np.maximum(counts, 1))
     shapes = np.repeat([0, 0, *(2 * _case(word) for word in words.table)], np.diff(first))
     shapes[first[:-1]] += 1
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -45,8 +46,8 @@ class Parser:
     The search keeps `width` hypotheses a word, within `margin` of the best log probability.
     """
 
-    def __init__(self, part: Part) -> None:
-        self.settings = Settings(**part.settings)
+    def __init__(self, model: Model, part: Part) -> None:
+        self.settings, self._model = Settings(**part.settings), model
         self.width, self.margin = (30, 9.0) if self.settings.paper_model else (4, 4.0)
         self._features = part.array("features", np.float32, 2)
         self._tokenizer = None
@@ -54,14 +55,24 @@ class Parser:
             self._reader, self._network = _session(part, "reader"), _session(part, "network")
             if not self.settings.paper_model:
                 self._tokenizer = Tokenizer.from_buffer(part.array("tokenizer", np.uint8).tobytes())
+            self._check()
         except Exception as error:  # neither library has an error type of its own
-            raise ValueError("a network does not load") from error
-        self._history = self._network.get_outputs()[0].shape[1]
+            raise ValueError("its networks do not load or do not fit its labels") from error
+
+    def _check(self) -> None:
+        """The search's kernels trust these sizes."""
+        moves = self._network.get_outputs()[1].shape[1]
+        if (moves, len(self._features)) != (self.settings.moves, self.settings.first_value[-1]):
+            raise ValueError
+        first_word = np.array([0, 1])
+        if self._tokenizer is not None:
+            self._search(split_words(self._tokenizer, Strings.of(["Go"]), first_word))
 
     @classmethod
     def load(cls, path: str | Path | None = None) -> Parser:
         """A model made by `srl train-parser`, or else the bundled one."""
-        return Model.load(BUNDLED if path is None else path).open(PART, cls)
+        model = Model.load(BUNDLED if path is None else path)
+        return model.open(PART, partial(cls, model))
 
     def parse(self, batch: Batch) -> Batch:
         """The batch with new trees over the same words. A sentence with no words gets none."""
@@ -69,7 +80,9 @@ class Parser:
         if not len(words):
             return replace(batch, parsed=True)
         if self._tokenizer is None:
-            tags = batch.trees.tags
+            from srl.taggers.tags import tag_words
+
+            tags = tag_words(batch, self._model)
             pieces = pair_words(self.settings, words, tags, first_word)
         else:
             pieces = split_words(self._tokenizer, words, first_word)
@@ -86,7 +99,7 @@ class Parser:
         back = np.argsort(ranges(first_move[order], first_move[order + 1]))
         if self._tokenizer is not None:
             at = np.argsort(ranges(first_word[order], first_word[order + 1]))
-            tags = Strings(tag_ids[at], self.settings.tags)
+            tags = Strings(tag_ids[at].clip(0, len(self.settings.tags) - 1), self.settings.tags)
         flat = Trees.flat(words, first_word, tags)
         trees, derivations = build(flat, moves[back], first_move, self.settings.nonterminals)
         if self._tokenizer is None:
@@ -116,10 +129,10 @@ class Parser:
         return table, np.concatenate(tags)
 
     def _search(self, pieces: Pieces) -> tuple[Ints, Ints, Ints, Ints]:
-        """Tags; the best moves, with the function labels of what they complete; moves a sentence."""
+        """Tags, best moves, the function labels of what they complete, and moves a sentence."""
         table, tags = self._read(pieces)
         beam = Beam(pieces.first_slot, self.width, self.margin)
-        history = np.zeros((len(beam.states), self._history), np.float32)
+        history = np.zeros((len(beam.states), self._network.get_outputs()[0].shape[1]), np.float32)
         function_scores = [np.zeros((1, sum(map(len, GROUPS))), np.float32)]
         while beam.first < beam.last:
             states = beam.states[beam.first : beam.last]

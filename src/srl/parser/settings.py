@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,6 +11,7 @@ from srl.parser.automaton import FEATURES, LENGTHS, PROJECT, WORD_INPUTS
 from srl.syntax.arrays import Ints
 
 WINDOW = 256  # the most pieces that the encoder reads at once
+_LABEL = re.compile(r"[^\0- ]+")
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,13 @@ class Settings:
     nonterminals: list[str]
     tags: list[str]
     pairs: list[str] = field(default_factory=list)  # "tag word", the paper's frequent pairs
+
+    def __post_init__(self) -> None:
+        labels = [*self.nonterminals, *self.tags]
+        if self.paper_model not in (None, 1, 2, 3) or not all(map(_LABEL.fullmatch, labels)):
+            raise ValueError("it has malformed labels")
+        if not (self.nonterminals and self.tags):
+            raise ValueError("it has no labels")
 
     @property
     def moves(self) -> int:

@@ -18,10 +18,13 @@ from srl.parser.encoder import Encoder, find_encoder, load_tokenizer
 from srl.parser.examples import Example, Treebank, collate, examples, survey
 from srl.parser.export import export
 from srl.parser.model import Model
+from srl.parser.pieces import mark
 from srl.parser.runtime import PART
 from srl.svm.model import Model as ModelFile
+from srl.svm.model import Part
 
-_WARM_UP = 0.06  # of the run; the rate then falls linearly to zero
+_WARM_UP = 0.25  # epochs in which the rate rises
+_COOL_DOWN = 0.65  # the share of the run in which it falls to zero
 _SAMPLES = 15  # batches that set the scales of int8
 _HEAD_RATE = 2e-3  # for all that is not pretrained
 
@@ -30,10 +33,10 @@ _HEAD_RATE = 2e-3  # for all that is not pretrained
 class Recipe:
     encoder: str | None = None  # a hub name or a folder; None for one of the paper's models
     paper_model: int | None = None
-    layers: int | None = None  # the encoder's lowest; None for all
+    layers: int = 6  # how many of the encoder's, from the lowest
     epochs: int = 10
     rate: float = 2e-4  # the encoder's
-    batch_pieces: int = 800
+    batch_pieces: int = 600
     role_weight: float = 0.5
     masking: float = 0.05  # the share of pieces hidden from the encoder
     dropout: float = 0.1
@@ -68,7 +71,7 @@ class Training:
         self.epoch = 0
 
     def batches(self, epoch: int) -> list[list[Example]]:
-        """An epoch's sentences in groups of like length. A share takes turns through its treebank."""
+        """An epoch's sentences in groups of like length. Shares take turns through a treebank."""
         chosen: list[Example] = []
         for bank, share in zip(self.examples, self.shares, strict=True):
             turn = np.random.default_rng(self.recipe.seed).permutation(len(bank))
@@ -90,9 +93,10 @@ class Training:
         self.model.train()
         totals: dict[str, float] = {}
         for n, group in enumerate(batches):
-            done = (self.epoch + (n + 0.5) / len(batches)) / recipe.epochs
+            done = self.epoch + (n + 0.5) / len(batches)
+            height = min(done / _WARM_UP, 1, (1 - done / recipe.epochs) / _COOL_DOWN)
             for part in self.optimizer.param_groups:
-                part["lr"] = part["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+                part["lr"] = part["peak"] * height
             for name, loss in self._step(group).items():
                 totals[name] = totals.get(name, 0) + loss
             advance()
@@ -105,7 +109,7 @@ class Training:
         batch = collate(group, self.model.settings)
         if self.tokenizer is not None:
             hidden = (torch.rand(batch.ids.shape) < self.recipe.masking) & (batch.shapes > 1)
-            batch.ids[hidden] = self.tokenizer.token_to_id("[MASK]")
+            batch.ids[hidden] = mark(self.tokenizer, "MASK")
         with torch.autocast("cpu", torch.bfloat16, torch.cpu._is_avx512_bf16_supported()):
             losses = self.model.losses(batch)
         weights = {"roles": self.recipe.role_weight}
@@ -115,9 +119,10 @@ class Training:
         self.optimizer.step()
         return {name: loss.item() for name, loss in losses.items()}
 
-    def exported(self) -> ModelFile:
+    def exported(self, tagger: dict[str, Part]) -> ModelFile:
+        """The model file. `tagger` is the paper's models' tagger, and empty with an encoder."""
         samples = (collate(group, self.model.settings) for group in self.batches(0)[:_SAMPLES])
-        return ModelFile(PART, {PART: export(self.model, self.tokenizer, samples)})
+        return ModelFile(PART, tagger | {PART: export(self.model, self.tokenizer, samples)})
 
     def save(self, path: Path) -> None:
         state = {

@@ -1,0 +1,139 @@
+import itertools
+import json
+
+import pytest
+from click.testing import CliRunner
+
+torch = pytest.importorskip("torch")
+pytest.importorskip("onnxscript")
+
+from safetensors.torch import save_file  # noqa: E402
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers  # noqa: E402
+
+from srl.cli.train_parser import command  # noqa: E402
+from srl.errors import SrlError  # noqa: E402
+from srl.formats.brackets import parse_trees  # noqa: E402
+from srl.formats.outputs import FORMATS  # noqa: E402
+from srl.parser import Parser  # noqa: E402
+from srl.parser.encoder import Encoder  # noqa: E402
+from srl.parser.examples import Treebank, collate  # noqa: E402
+from srl.parser.network import Network  # noqa: E402
+from srl.parser.training import Recipe, Training  # noqa: E402
+
+TREES = [
+    f"(TOP (S (NP-SBJ (NNP {who})) (VP (VBD {did}) (NP (DT the) (NN {what})){more}) (. .)))"
+    for who, did, what, more in itertools.product(
+        ["Mia", "Bo", "Ana"],
+        ["sold", "saw"],
+        ["boat", "lamp"],
+        ["", " (PP-TMP (IN on) (NP (NNP Friday)))", " (PP-LOC (IN in) (NP (NNP Oslo)))"],
+    )
+]
+BANK = parse_trees("\n".join(TREES * 20))
+WORDS = ["[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted({w.lower() for w in BANK.trees.words.table})]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
+    torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    """A folder with a tiny random encoder."""
+    folder, width = tmp_path_factory.mktemp("encoder"), 32
+    torch.manual_seed(0)
+    sizes = {f"attention.self.{x}": (width, width) for x in ("query", "key", "value")}
+    sizes |= {"attention.output.dense": (width, width), "intermediate.dense": (64, width)}
+    sizes |= {"output.dense": (width, 64)}
+    saved = {f"encoder.layer.0.{name}.weight": torch.randn(n) / 8 for name, n in sizes.items()}
+    for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
+        saved[f"{name}.LayerNorm.weight"] = 1 + torch.randn(width) / 8
+    saved |= {name[:-6] + "bias": torch.randn(len(value)) / 8 for name, value in saved.items()}
+    for name, rows in [("word", len(WORDS)), ("position", 256), ("token_type", 2)]:
+        saved[f"embeddings.{name}_embeddings.weight"] = torch.randn(rows, width)
+    save_file(saved, folder / "model.safetensors")
+    config = {"model_type": "bert", "hidden_act": "gelu", "hidden_size": width}
+    config |= {"intermediate_size": 64, "num_attention_heads": 2, "num_hidden_layers": 1}
+    config |= {"vocab_size": len(WORDS), "max_position_embeddings": 256}
+    (folder / "config.json").write_text(json.dumps(config))
+    tokenizer = Tokenizer(models.WordPiece({w: n for n, w in enumerate(WORDS)}, unk_token="[UNK]"))
+    tokenizer.normalizer = normalizers.BertNormalizer()
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return folder
+
+
+def test_the_encoder_computes_what_transformers_does(encoder):
+    reference = pytest.importorskip("transformers").BertModel.from_pretrained(encoder).eval()
+    ids = torch.tensor([[1, 5, 6, 7, 2], [1, 8, 2, 0, 0]])
+    ours = Encoder(encoder, 1, 0.1).eval()(ids, torch.zeros_like(ids), ids > 0)
+    torch.testing.assert_close(ours[ids > 0], reference(ids, ids > 0).last_hidden_state[ids > 0])
+
+
+def test_unrolling_equals_single_steps_in_scores_and_gradients():
+    training = Training([Treebank([BANK])], Recipe(paper_model=1))
+    batch = collate(training.examples[0][:3], training.model.settings)
+    network = Network(8, 4, 1, 5, 2, 0.0).eval()
+    inputs = torch.randn(len(batch.moves), network.width, requires_grad=True)
+    histories, scores = [torch.zeros(8)], []
+    for row, local in zip(inputs, batch.local.tolist(), strict=True):
+        history, score = network(row[None], torch.cat([histories[n] for n in local])[None])
+        histories.append(history[0])
+        scores.append(score[0])
+    slow, fast = torch.stack(scores), network.unroll(inputs, batch.local, batch.bounds)
+    torch.testing.assert_close(fast, slow)
+    wanted = [inputs, network.local.weight]
+    gradients = [torch.autograd.grad(result.square().sum(), wanted) for result in (fast, slow)]
+    torch.testing.assert_close(*gradients)
+
+
+def train(tmp_path, *options, text=None):
+    (tmp_path / "train.mrg").write_text("\n".join(TREES * 20) if text is None else text)
+    arguments = [tmp_path / "train.mrg", "-o", tmp_path / "my.parser", *options]
+    return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.mark.parametrize("kind", ["encoder", 1, 3])
+def test_a_trained_parser_gives_back_its_treebank_without_splits(tmp_path, encoder, kind):
+    options = (
+        ["--encoder", encoder, "--rate", 0.003] if kind == "encoder" else ["--paper-model", kind]
+    )
+    assert train(tmp_path, "--epochs", 8, *options).exit_code == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"train.mrg", "my.parser"}
+    parsed = Parser.load(tmp_path / "my.parser").parse(parse_trees("\n".join(TREES)))
+    assert FORMATS["trees"].write(parsed).decode().splitlines() == TREES
+
+
+def test_a_resumed_run_equals_an_unbroken_one(tmp_path, encoder):
+    def start(**options):
+        banks = [Treebank([BANK], 0.3), Treebank([BANK], 0.1, foreign=True)]
+        return Training(banks, Recipe(str(encoder), epochs=2, **options))
+
+    whole, checkpoint = start(), tmp_path / "checkpoint"
+    whole.run_epoch()
+    whole.save(checkpoint)
+    whole.run_epoch()
+    resumed = start()
+    resumed.resume(checkpoint)
+    resumed.run_epoch()
+    torch.testing.assert_close(resumed.model.state_dict(), whole.model.state_dict(), rtol=0, atol=0)
+    with pytest.raises(SrlError, match="other files or options"):
+        start(seed=1).resume(checkpoint)
+    checkpoint.write_bytes(checkpoint.read_bytes()[:500])
+    with pytest.raises(SrlError, match="not a readable checkpoint"):
+        start().resume(checkpoint)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("", "no phrases"), ("(S (NP (NN a))\n(S (NN b))", r"train\.mrg:1")]
+)
+def test_bad_treebanks_are_refused_and_leave_no_file(tmp_path, text, cause):
+    with pytest.raises(SrlError, match=cause):
+        train(tmp_path, "--paper-model", 1, text=text)
+    assert [path.name for path in tmp_path.iterdir()] == ["train.mrg"]
+
+
+def test_a_folder_that_is_no_encoder_is_refused(tmp_path):
+    with pytest.raises(SrlError, match=r"has no config\.json"):
+        train(tmp_path, "--encoder", tmp_path)
