@@ -60,7 +60,7 @@ class Trail:
         self.before, self.items = offsets(kept.astype(np.intp)), values.at(np.flatnonzero(kept))
         size = len(self.items.codes) + 1
         bases = np.array([[self._BASE], [pow(self._BASE, -1, 1 << 64)]], np.uint64)
-        self._powers: Codes = np.cumprod(np.repeat(bases, size, axis=1), axis=1)
+        self._powers = np.cumprod(np.repeat(bases, size, axis=1), axis=1, dtype=np.uint64)
         self._sums: Codes = np.zeros((2, size), np.uint64)
         np.cumsum(self.items.codes * self._powers[:, :-1], axis=1, out=self._sums[:, 1:])
 
@@ -118,7 +118,7 @@ class Chunks:
         )
 
     def beside(self, words: Ints, step: Ints | int) -> Ints:
-        """A word of the next chunk to the right (step 1) or to the left (-1), within the sentence."""
+        """A word of the next chunk on the right (step 1) or the left (-1), in the sentence."""
         return np.where(np.greater(step, 0), self._after[words], self._before[words])
 
     @cached_property

@@ -149,11 +149,6 @@ def mark_behind(r: Spans) -> Values:
 
 
 @feature
-def mark_ahead(r: Spans) -> Values:
-    return r.chunks.mark.at(r.chunks.beside(r.start, r.step))
-
-
-@feature
 def word_behind(r: Spans) -> Values:
     return r.s.word.at(r.behind)
 
@@ -260,7 +255,7 @@ def predicate_setting(r: Spans) -> Values:
 
 @feature
 def predicate_clause(r: Spans) -> Values:
-    """The two verb chunks or clause marks before the predicate, its own chunk included."""
+    """The last three verb chunks or clause marks, up to the predicate's own chunk."""
     word, trees = r.predicates.word, r.s.batch.trees
     first = trees.first_word[trees.sentence[word]]
     return r.chunks.clause_trail(first, word + 1, word >= 0, 3).at(r.frame)
@@ -286,7 +281,7 @@ def last_word(r: Spans) -> Values:
 
 @feature
 def edges(r: Spans) -> Values:
-    """The side, and the sorts of the span's last chunk and of the word after it."""
+    """The side, and the sort of the span's last chunk, and the mark of the chunk after it."""
     return join(r.side, r.chunks.sort.at(r.end - 1), r.chunks.mark.at(r.s.beside(r.end - 1, 1)))
 
 
@@ -320,7 +315,7 @@ def belief(r: Proposals) -> Values:
 @proposed
 def rank(r: Proposals) -> Values:
     """`slot`, with how many likely spans begin nearer to the predicate."""
-    keys = r.setting[0] << 32 | r.setting[1]
+    keys = r.likely[0] << 32 | r.likely[1]
     first, last = (np.searchsorted(keys, r.frame << 32 | bound) for bound in r.gap)
     return join(slot(r), number(np.clip(last - first, 0, 3)))
 
@@ -328,7 +323,7 @@ def rank(r: Proposals) -> Values:
 @proposed
 def frame_shape(r: Proposals) -> Values:
     """The sides and kinds of the predicate's likely nominal and clausal spans."""
-    frame, start = r.setting
+    frame, start = r.likely
     kept = r.chunks.kinds.isin({"NP", "VP", "SBAR", "ADJP"})[start]
     frame, start = frame[kept], start[kept]
     items = join(number(start > r.predicates.word[frame]), r.chunks.kind.at(start))

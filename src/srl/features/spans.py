@@ -117,11 +117,11 @@ class Proposals(Spans):
         self, predicates: Predicates, frame: Ints, start: Ints, end: Ints, belief: Floats
     ) -> None:
         super().__init__(predicates, frame, start, end)
-        self.belief, self.likely = belief, np.flatnonzero(belief > 0.5)  # these cannot overlap
-        self.setting = (frame[self.likely], start[self.likely])
+        self.belief = belief
+        self.likely = frame[belief > 0.5], start[belief > 0.5]  # these cannot overlap
 
     def take(self, rows: Ints) -> Proposals:
-        columns = (self.frame, self.start, self.end, self.belief)
-        taken = Proposals(self.predicates, *(column[rows] for column in columns))
-        taken.setting = self.setting
+        spans = self.frame[rows], self.start[rows], self.end[rows]
+        taken = Proposals(self.predicates, *spans, self.belief[rows])
+        taken.likely = self.likely
         return taken

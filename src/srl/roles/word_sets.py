@@ -7,10 +7,23 @@ Partners = dict[str, str]
 
 
 def _paper(path: str) -> FeatureSet:
-    """Section 4.2. Predicate and voice are the same all through the window, so they count once."""
-    window = [windowed(name, at) for name in _PER_WORD + (path,) for at in WINDOW]
-    names = ("predicate", "voice", *window, "previous_tag", "second_previous_tag")
-    return FeatureSet.all_pairs(names, cost=0.004)
+    """Section 4.2. Predicate and voice are the same all through the window, so they count once.
+
+    The kernel has a sixth of the 406 pairs, since all of them take 7 kB of memory for each row.
+    """
+    kinds = ("word", "tag", "chunk", "position", path)
+    window = " ".join(windowed(name, at) for name in kinds for at in WINDOW)
+    near = "word-1 word word+1 tag-1 tag tag+1 chunk-1 chunk chunk+1"
+    partners = {
+        "previous_tag": f"predicate voice second_previous_tag {window}",
+        "predicate": f"word tag chunk position position-1 position+1 {path}",
+        "position": f"voice {near}",
+        path: f"voice word word+1 chunk {path}-1 {path}+1",
+        "word": "word-1 word+1 tag-1 tag+1",
+        "tag": "tag-1 tag+1 chunk",
+        "chunk": "chunk-1 chunk+1 voice",
+    }
+    return FeatureSet.chosen(partners, cost=0.01)
 
 
 def _chosen(*groups: Partners, cost: float) -> FeatureSet:
@@ -18,22 +31,18 @@ def _chosen(*groups: Partners, cost: float) -> FeatureSet:
     return FeatureSet.chosen({k: " ".join(g.get(k, "") for g in groups) for k in keys}, cost)
 
 
-_PER_WORD = ("word", "tag", "chunk", "position")
-
 # Where an argument begins and ends
 _FLAT_BOUNDS = {
-    "state": "junction mark tag_pair word word_behind chunks_between clauses_between",
+    "state": "junction mark tag_pair word word_behind chunks_between",
     "opening": "junction clauses_beyond",
     "gathered": "junction mark",
-    "last_argument": "predicate_chunk census_between",
-    "junction": "chunks_between clauses_between census_between chunks_beyond clauses_beyond "
-    "predicate_chunk predicate_setting predicate_clause roleset mark_ahead mark_behind "
-    "word word_behind chunk_head head_behind content_class verb_before distance",
-    "mark": "roleset predicate_chunk distance clauses_between mark_behind head_behind "
-    "class_behind content_word content_class verbnet_class",
-    "chunks_between": "roleset predicate_chunk verb_before mark_ahead tag_pair",
-    "clauses_between": "predicate_setting predicate_clause clauses_beyond",
-    "tag_pair": "word_ahead distance predicate_chunk",
+    "last_argument": "census_between predicate_chunk",
+    "junction": "chunks_between clauses_between census_between chunks_beyond predicate_chunk "
+    "predicate_clause roleset head_behind verb_before word word_behind",
+    "mark": "roleset predicate_chunk distance mark_behind class_behind content_class",
+    "chunks_between": "roleset predicate_chunk",
+    "clauses_between": "predicate_setting clauses_beyond",
+    "tag_pair": "word_ahead",
 }
 _TREE_BOUNDS = {
     "within_phrase": "phrase_route phrase_slot phrase_marker phrase_crossed tag predicate_kind",
@@ -83,16 +92,16 @@ _TREE_SPANS = {
     "phrase_content_class": "role_signature verbnet_class arg0_description",
 }
 
-TWO_PASS = "spans"  # the default set of the second pass
+# `spans` is for the second of two passes.
 CHUNKER1 = {
     "paper": _paper("path"),
     "full": _chosen(_TREE_BOUNDS, _TREE_ROLES, cost=0.005),
-    TWO_PASS: _chosen(_TREE_SPANS, _TREE_ROLES, cost=0.005),
+    "spans": _chosen(_TREE_SPANS, _TREE_ROLES, cost=0.008),
 }
 CHUNKER2 = {
     "paper": _paper("flat_path"),
-    "full": _chosen(_FLAT_BOUNDS, _FLAT_ROLES, cost=0.003),
-    TWO_PASS: _chosen(_FLAT_SPANS, _FLAT_ROLES, cost=0.008),
+    "full": _chosen(_FLAT_BOUNDS, _FLAT_ROLES, cost=0.005),
+    "spans": _chosen(_FLAT_SPANS, _FLAT_ROLES, cost=0.008),
 }
 BOUNDARIES1 = {"paper": _paper("path"), "full": _chosen(_TREE_BOUNDS, cost=0.01)}
 BOUNDARIES2 = {"paper": _paper("flat_path"), "full": _chosen(_FLAT_BOUNDS, cost=0.007)}

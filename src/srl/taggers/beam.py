@@ -58,7 +58,7 @@ def extend(
                     at -= 1
                 log[at], tag[at], parent[at] = base + score[h, j], j, before[h]
         if h + 1 == before.shape[0] or wanted[h + 1] != wanted[h]:
-            while log[size + kept - 1] < log[size] - margin:
+            while kept > 1 and log[size + kept - 1] < log[size] - margin:
                 kept -= 1
             for at in range(size, size + kept):
                 row[at] = wanted[h]

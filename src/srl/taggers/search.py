@@ -118,25 +118,25 @@ class Search:
                 scores[doubt > null_filter.options.get("threshold", 1), null] = -_NEVER
             if outside is not None:
                 scores[outside[row], null] = -_NEVER
-            start, done = done, beam.extend(rows.history, scores, *rules, done, *self._limits)
+            start = done
+            done = beam.extend(rows.history, scores, *rules, start, self.width, self.margin)
             decision = start + np.flatnonzero(goes_on[trellis.row[start:done]])
             row = trellis.row[decision] + 1
-
-        last = 1 + np.flatnonzero(~goes_on[trellis.row[1:done]])
-        last = last[np.argsort(trellis.row[last], kind="stable")]
-        sequence = np.searchsorted(first, trellis.row[last], "right") - 1
-        bounds = offsets(np.diff(first)[sequence])
-        path = beam.trace(trellis, last, bounds)
-        is_best = np.diff(sequence, prepend=-1) > 0
-        weight = np.exp(logs[last] - logs[last[is_best]][np.cumsum(is_best) - 1])
-        probability = (weight / np.bincount(sequence, weight)[sequence]).astype(np.float32)
-        return Hypotheses(
-            trellis.row[path], tags.take(trellis.tag[path]), bounds, is_best, probability
+        return _traced(
+            trellis, 1 + np.flatnonzero(~goes_on[trellis.row[1:done]]), logs, first, tags
         )
 
-    @property
-    def _limits(self) -> tuple[int, float]:
-        return self.width, self.margin
+
+def _traced(trellis: Trellis, last: Ints, logs: Floats, first: Ints, tags: Strings) -> Hypotheses:
+    """The hypotheses that end in the decisions `last`."""
+    last = last[np.argsort(trellis.row[last], kind="stable")]
+    sequence = np.searchsorted(first, trellis.row[last], "right") - 1
+    bounds = offsets(np.diff(first)[sequence])
+    path = beam.trace(trellis, last, bounds)
+    is_best = np.diff(sequence, prepend=-1) > 0
+    weight = np.exp(logs[last] - logs[last[is_best]][np.cumsum(is_best) - 1])
+    probability = (weight / np.bincount(sequence, weight)[sequence]).astype(np.float32)
+    return Hypotheses(trellis.row[path], tags.take(trellis.tag[path]), bounds, is_best, probability)
 
 
 def _bars(tags: list[str]) -> Floats:
