@@ -69,6 +69,8 @@ def fuzz(reader, seconds, seed, first):
         f"({time.process_time() - cpu:.0f} s of CPU), {refused:,} refused, "
         f"{faults.total():,} faults"
     )
+    if refused == case - first > 100:
+        sys.exit("every case was refused, so nothing was tested; does the sound input read?")
     return faults.total()
 
 
