@@ -227,13 +227,14 @@ SENTENCES = (Path(__file__).parents[2] / "examples" / "parses.mrg").read_text(en
 def model(random, note, folder):
     if random.random() < 0.5:
         return damaged_container(random, note, folder / "a.model")
-    damaged = damaged_model(random, note, loaded(random.choice(sorted(FOLDER.glob("*.model")))))
+    system = random.choice(["cbc", "chunker1", "chunker2"])
+    damaged = damaged_model(random, note, loaded(FOLDER / f"{system}.model"))
     return check(BatchLabeler(damaged, Choices())(parse_trees(SENTENCES)))
 
 
 def parser(random, note, folder):
     damaged = damaged_model(random, note, loaded(BUNDLED))
-    check(damaged.open(PART, Parser).parse(parse_trees(TRACED.decode())))
+    check(damaged.open(PART, partial(Parser, damaged)).parse(parse_trees(TRACED.decode())))
 
 
 TARGETS = {
