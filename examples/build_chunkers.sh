@@ -21,14 +21,14 @@ done
 cp "$lexicon" "$out/lexicon.model"
 cp "$senses" "$out/tree-senses.model"
 
-# whole SYSTEM BELOW CORPUS MEGABYTES [OPTION...]
+# whole SYSTEM BELOW CORPUS MEGABYTES LABELS [OPTION...]
 # Trains on both halves. Each half's rows come from the classifier BELOW as trained on the other.
 whole() {
-    system=$1 below=$out/$2 corpus=$out/$3 size=$4
-    shift 4
+    system=$1 below=$out/$2 corpus=$out/$3 size=$4 labels=$5
+    shift 5
     srl featurize --system "$system" "$corpus.a" "$corpus.b" "$@" --with "$below.model" \
         --held-out "$below.b.model" --held-out "$below.a.model" --min-count 2 -o "$out/rows.svm"
-    srl train-ova "$out/rows.svm" --min-count 2 --size "$size" -o "$out/$system.model"
+    srl train-ova "$out/rows.svm" --min-count 2 --size "$size" --labels "$labels" -o "$out/$system.model"
 }
 
 # halves SYSTEM BELOW [OPTION...]
@@ -39,21 +39,23 @@ halves() {
     for pair in a:b b:a; do
         srl featurize --system "$system" "$out/both.${pair%:*}" "$@" --with "$below.${pair%:*}.model" \
             --held-out "$below.${pair#*:}.model" --min-count 2 -o "$out/rows.svm"
-        srl train-ova "$out/rows.svm" --min-count 2 --no-refit -o "$out/$system.${pair%:*}.model"
+        srl train-ova "$out/rows.svm" --min-count 2 --no-refit --labels 48 \
+            -o "$out/$system.${pair%:*}.model"
     done
 }
 
 halves tags lexicon
-whole tags lexicon both 2
+srl featurize --system tags "$out/ewt.a" "$out/ewt.b" --with "$lexicon" -o "$out/rows.svm"
+srl train-ova "$out/rows.svm" --size 3.5 --labels 48 -o "$out/tags.model"
 halves chunks tags
-whole chunks tags both 1
+whole chunks tags both 1.2 16
 halves senses chunks --flat
-whole senses chunks both 1.2 --flat
-whole predicates chunks ewt 0.6 --flat # MASC marks few predicates but verbs
+whole senses chunks both 1 2 --flat
+whole predicates chunks ewt 0.3 2 --flat # MASC marks few predicates but verbs
 halves boundaries2 senses
-whole boundaries2 senses both 2.5
-whole chunker2 boundaries2 both 5 --two-pass --with "$out/predicates.model"
+whole boundaries2 senses both 3 3
+whole chunker2 boundaries2 both 6 32 --two-pass --with "$out/predicates.model"
 
 halves boundaries1 tree-senses
-whole boundaries1 tree-senses both 1
-whole chunker1 boundaries1 both 3 --two-pass --with "$predicates"
+whole boundaries1 tree-senses both 1 3
+whole chunker1 boundaries1 both 4 32 --two-pass --with "$predicates"

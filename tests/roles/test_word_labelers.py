@@ -135,7 +135,7 @@ def test_a_very_long_sentence_has_arguments_that_never_overlap():
         assert all(one[1] <= other[0] for one, other in pairwise(spans))
 
 
-@pytest.mark.parametrize(("system", "least"), [("chunker1", 86), ("chunker2", 72)])
+@pytest.mark.parametrize(("system", "least"), [("chunker1", 88), ("chunker2", 74)])
 def test_the_bundled_chunkers_are_accurate(corpora, system, least):
     shutil.copy(corpora / "ewt.dev.conll.xz", "dev.xz")
     assert f1(f"--system {system}", "dev.xz", "--predicates verbs") >= least

@@ -18,6 +18,17 @@ from srl.syntax.arrays import Ints, ranges
 WINDOW = (-2, -1, 0, 1, 2)
 
 _CLASSES = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "9" * 10)
+_CUES = {
+    word: cue
+    for cue, words in {
+        "be": "be am is are was were been being 'm 're get got",
+        "have": "have has had having 've",
+        "bare": "do does did will would can could may might must shall should 'll let please",
+        "to": "to",
+        "clause": "that which who if when because but",
+    }.items()
+    for word in words.split()
+}
 _RUN = re.compile(r"(.)\1\1+")
 
 
@@ -99,6 +110,15 @@ def capitals(w: Words) -> Values:
     counts = np.bincount(trees.sentence, trees.words.test(lambda word: word[:1].isupper()))
     share = 4 * counts[trees.sentence] // np.diff(trees.first_word)[trees.sentence]
     return join(number(share.astype(np.intp)), number(w.beside(-1) < 0))
+
+
+@WORD.add
+def cue_before(w: Words) -> Values:
+    """The nearest of the six words before that says which form of a verb may follow."""
+    cues = w.s.forms.map(lambda form: _CUES.get(form, ""))
+    last = np.append(np.maximum.accumulate(np.where(cues.test(bool), w.word, -1)), -1)[w.beside(-1)]
+    first = w.s.trees.first_word[w.s.batch.trees.sentence]
+    return text(cues).padded().at(np.where(last >= np.maximum(first, w.word - 6), last, -1))
 
 
 @WORD.add

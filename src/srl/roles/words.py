@@ -32,8 +32,8 @@ from srl.syntax.strings import Strings
 from srl.taggers.search import Search
 
 REACH = 100  # words on each side of the predicate
-WIDTH, MARGIN = 5, 3.2
-LEAST_BELIEF = 0.02  # in a span that goes on to the second pass
+WIDTH, MARGIN = 3, 2.5
+LEAST_BELIEF = 0.05  # in a span that goes on to the second pass
 WORTH_KEEPING = 0.3  # the least probability of an argument after it
 
 

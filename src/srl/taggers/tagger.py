@@ -15,7 +15,7 @@ from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 from srl.taggers.search import Search
 
-_WIDTH, _MARGIN = 3, 3.0
+_WIDTH, _MARGIN = 2, 2.0
 
 
 def tagging_system(
