@@ -82,7 +82,8 @@ def test_held_out_parts_make_the_rows_and_stay_out_of_the_model():
     assert "\tNAME\n" in Path("held.svm.features").read_text()
     assert "\tNAME\n" not in Path("usual.svm.features").read_text()
     assert "NAME" not in Model.load("held.model").parts["tags"].settings["labels"]
-    assert "do not read" in srl("featurize train.conll --held-out odd.model -o x.svm", 1)
+    unread = "featurize train.conll --features baseline --held-out odd.model -o x.svm"
+    assert "do not read" in srl(unread, 1)
 
 
 @pytest.mark.parametrize("system", ["predicates", "senses"])
