@@ -25,6 +25,6 @@ run() {
     done
 }
 
-run wsj "$out/wsj.test.mrg" "$out/wsj.train.mrg" --epochs 12
+run wsj "$out/wsj.test.mrg" "$out/wsj.train.mrg" --epochs 10
 run masc "$corpora/masc.dev.mrg.xz" "$corpora/masc.train.mrg.xz" \
-    --also "$corpora/craft.train.mrg.xz" 0.1 --epochs 10
+    --also "$corpora/craft.train.mrg.xz" 0.1 --epochs 8

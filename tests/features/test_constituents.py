@@ -10,7 +10,8 @@ from srl.features.predicates import Predicates
 from srl.features.sentences import Sentences
 from srl.formats.brackets import parse_trees
 from srl.roles.bundle import bundled
-from srl.roles.constituents import CBC, candidates
+from srl.roles.candidates import candidates
+from srl.roles.constituents import CBC
 from srl.svm.model import Model
 
 LAWYERS = """(S (NP (DT The) (NNS lawyers)) (VP (VBD went) (PP (IN to) (NP (NN work)))

@@ -75,7 +75,7 @@ def test_platts_sigmoid_is_recovered():
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(20_000, 1))
     y = (rng.random(20_000) < expit(2 * scores[:, 0] - 1)).astype(int)
-    slope, [shift] = fit_sigmoid(scores, y)
+    [slope], [shift] = fit_sigmoid(scores, y)
     assert (slope, shift) == pytest.approx((2, -1), abs=0.1)
 
 

@@ -5,7 +5,16 @@ import click
 from srl.cli import options, training_options
 from srl.cli.progress import progress
 
-_SUPPORT = ("predicates", "senses", "tags", "chunks", "entities", "boundaries1", "boundaries2")
+_SUPPORT = (
+    "wordless",
+    "predicates",
+    "senses",
+    "tags",
+    "chunks",
+    "entities",
+    "boundaries1",
+    "boundaries2",
+)
 SYSTEMS = ("cbc", "chunker1", "chunker2", *_SUPPORT)
 SWITCHES = {  # and the systems that take each
     "all_nodes": ("cbc",),

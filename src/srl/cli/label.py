@@ -56,7 +56,8 @@ TEXT_KINDS = ("text", "lines", "tokens")
 @click.option(
     "--all-nodes",
     is_flag=True,
-    help="Classify every node with no filter, as the paper does. The model must come from featurize --all-nodes.",
+    help="Classify every node with no filter, as the paper does. "
+    "The model must come from featurize --all-nodes.",
 )
 @format_options
 @batch_options

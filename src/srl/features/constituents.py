@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,7 @@ class Constituents:
         self.predicates, self.s = predicates, predicates.s
         self.frame, self.node, self.end, self.tail = frame, node, end, tail
         self.start = self.s.start[node]
+        self.kept: dict[str, Any] = {}  # what features of other modules share
 
     def __len__(self) -> int:
         return len(self.node)
@@ -249,9 +251,20 @@ def _marker(c: Constituents, nodes: Ints) -> Values:
 
 
 @feature
+def head_shape(c: Constituents) -> Values:
+    """The phrase type with its content word's tag: all that a skeleton says of its meaning."""
+    return join(c.s.category.at(c.node), c.s.tag.at(c.content))
+
+
+@feature
 def function_label(c: Constituents) -> Values:
     """SBJ, TMP and so on; absent from trees that have none."""
     return c.s.function.at(c.node)
+
+
+@feature
+def style(c: Constituents) -> Values:
+    return c.s.style.at(c.s.batch.trees.sentence[c.predicate])
 
 
 @feature
@@ -380,11 +393,6 @@ def branch_start(c: Constituents) -> Values:
 def tail(c: Constituents) -> Values:
     """The marker of the phrase gained or lost; absent from a whole node."""
     return join(c.repair, _marker(c, c.tail)).only(c.tail >= 0)
-
-
-@CONSTITUENT.needing("word-classes")
-def tail_class(c: Constituents) -> Values:
-    return join(c.repair, c.s.word_classes[0].at(c.s.content_head[c.tail])).only(c.tail >= 0)
 
 
 @feature

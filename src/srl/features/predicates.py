@@ -117,6 +117,12 @@ def role_signature(p: Predicates) -> Values:
 
 
 @feature
+def role_numbers(p: Predicates) -> Values:
+    """A bit for each numbered role that the roleset allows."""
+    return number(p.s.lexicon.roles[p.roleset])
+
+
+@feature
 def arg2_description(p: Predicates) -> Values:
     return p.field("arg2")
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from srl.features import folding
 from srl.features.lexicon import TAGS, Lexicon
-from srl.features.values import Values, chain, join, number, string_codes, text
+from srl.features.values import Values, chain, choice, join, number, string_codes, text
 from srl.features.word_classes import WordClasses
 from srl.svm.model import Model
 from srl.syntax.arrays import Flags, Ints, grouped, ranges
@@ -22,6 +22,7 @@ MASK = "[WORD]"  # a skeleton's word, which gives no feature
 VERB_TAGS = frozenset(TAGS[:6])
 CLAUSES = frozenset({"S", "SBAR", "SBARQ", "SINV", "SQ"})
 
+_NEWER_LABELS = frozenset({"NML", "HYPH", "AFX", "NFP", "ADD", "GW", "EDITED"})
 _SPELLINGS = {"``": '"', "''": '"', "“": '"', "”": '"', "—": "--", "n't": "not"}
 _SPELLINGS |= {"ca": "can", "wo": "will", "[": "(", "]": ")", "{": "(", "}": ")"}
 _TAG_BITS = {tag: 1 << i for i, tag in enumerate(TAGS)}
@@ -164,6 +165,21 @@ class Sentences:
     def function(self) -> Values:
         labels = self.trees.labels.map(lambda label: "-".join(sorted(split_label(label)[1])))
         return text(labels).only(labels.test(bool)).padded()
+
+    @cached_property
+    def style(self) -> Values:
+        """Per sentence, the kind of tree that it shows itself to be, which bears on its errors."""
+        written, under_pp = self.trees.categories, self.having("PP")[self.trees.parent]
+        is_to = self.forms.isin({"to"})[self.trees.start] & self.trees.is_leaf & under_pp
+        signs = {
+            "older": is_to & written.isin({"TO"}),
+            "newer": is_to & written.isin({"IN"}) | written.isin(_NEWER_LABELS),
+            "functions": self.function.codes[:-1] != 0,
+        }
+        shown = np.zeros(len(self.trees), np.intp)
+        for kind, nodes in enumerate(signs.values(), 1):
+            shown[self.batch.trees.sentence[self.trees.start[nodes]]] = kind
+        return choice(["unknown", *signs], shown)
 
     @cached_property
     def parent(self) -> Ints:

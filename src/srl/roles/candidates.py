@@ -1,64 +1,99 @@
-"""Which nodes may be a predicate's arguments, after Xue and Palmer (2004)."""
+"""The spans that are put to the classifier as possible arguments."""
 
-import cython
+from __future__ import annotations
+
+from typing import Protocol
+
 import numpy as np
 
-from srl.syntax.arrays import Flags, Ints
+from srl.features.constituents import Constituents
+from srl.features.lexicon import NO_ARGUMENTS
+from srl.features.predicates import Predicates
+from srl.features.values import string_codes
+from srl.roles.near_nodes import near_nodes
+from srl.svm.kernel import number
+from srl.syntax.arrays import Flags, Ints, ranges
 
-LEVELS = 16  # ancestors climbed
-REACH = 16  # sisters taken on each side, and children taken of a sister
+_LIGHT = string_codes(["LV"])
 
 
-def near_nodes(
-    leaves: Ints,
-    parents: Ints,
-    first_children: Ints,
-    children: Ints,
-    places: Ints,
-    eligible: Flags,
-    transparent: Flags,
-) -> tuple[Ints, Ints]:
-    """Frames and nodes: the `eligible` sisters of each leaf and of its ancestors.
+class Candidates(Protocol):
+    """Spans that may be arguments: constituents, or a word-by-word labeler's first pass."""
 
-    The children of the leaf's own sisters, and of `transparent` sisters, are taken too.
-    """
-    leaf: cython.Py_ssize_t[::1] = leaves
-    parent: cython.Py_ssize_t[::1] = parents
-    first: cython.Py_ssize_t[::1] = first_children
-    child: cython.Py_ssize_t[::1] = children
-    place: cython.Py_ssize_t[::1] = places
-    is_eligible: cython.uchar[::1] = eligible.view(np.uint8)
-    is_transparent: cython.uchar[::1] = transparent.view(np.uint8)
-    levels: cython.Py_ssize_t = LEVELS
-    reach: cython.Py_ssize_t = REACH
-    most: cython.Py_ssize_t = levels * (2 * reach + 1) * (reach + 1)  # for one leaf
-    nodes, sizes = np.empty(16 * len(leaves) + most, np.intp), np.zeros(len(leaves), np.intp)
-    found: cython.Py_ssize_t[::1] = nodes
-    size: cython.Py_ssize_t[::1] = sizes
-    count: cython.Py_ssize_t = 0
-    at: cython.Py_ssize_t
-    inner: cython.Py_ssize_t
-    for frame in range(leaf.shape[0]):
-        if count + most > found.shape[0]:
-            found = nodes = np.concatenate([nodes, np.empty_like(nodes)])
-        size[frame] = -count
-        node: cython.Py_ssize_t = leaf[frame]
-        for level in range(levels):
-            above: cython.Py_ssize_t = parent[node]
-            if above < 0:
-                break
-            last: cython.Py_ssize_t = min(first[above + 1], place[node] + reach + 1)
-            for at in range(max(first[above], place[node] - reach), last):
-                sister: cython.Py_ssize_t = child[at]
-                if sister == node or not is_eligible[sister]:
-                    continue
-                found[count] = sister
-                count += 1
-                width: cython.Py_ssize_t = min(first[sister + 1] - first[sister], reach)
-                if width > 1 and (level == 0 or is_transparent[sister]):
-                    for inner in range(first[sister], first[sister] + width):
-                        found[count] = child[inner]
-                        count += is_eligible[child[inner]]
-            node = above
-        size[frame] += count
-    return np.repeat(np.arange(len(leaves)), sizes), nodes[:count]
+    predicates: Predicates
+    frame: Ints
+    start: Ints
+    end: Ints
+
+    def __len__(self) -> int: ...
+
+    def take(self, rows: Ints) -> Candidates: ...
+
+
+def candidates(p: Predicates, all_nodes: bool, repairs: bool = False) -> Constituents:
+    """The nodes near each predicate, or every node that does not hold it. Auxiliaries have none."""
+    s, trees = p.s, p.s.trees
+    taking = np.flatnonzero(s.lexicon.roles[p.roleset] != NO_ARGUMENTS)
+    if all_nodes:
+        sentence = s.batch.trees.sentence[p.word[taking]]
+        first, last = trees.first_node[sentence], trees.first_node[sentence + 1]
+        frame, node = np.repeat(taking, last - first), ranges(first, last)
+        is_top = (trees.end - trees.start)[node] < (trees.end - trees.start)[s.parent[node]]
+        kept = is_top & ~holds(trees.start[node], trees.end[node], p.word[frame])
+        frame, node = frame[kept], node[kept]
+    else:
+        family = (s.parent, s.first_child, s.children, s.place)
+        frame, node = near_nodes(p.leaf[taking], *family, ~s.is_punctuation, s.having("PP"))
+        frame = taking[frame]
+    found = Constituents(p, frame, node, trees.end[node], np.full(len(node), -1))
+    if repairs and not all_nodes:
+        found = _with_repairs(found)
+    return found.take(np.flatnonzero(~holds(found.start, found.end, p.particle[found.frame])))
+
+
+def _with_repairs(c: Constituents) -> Constituents:
+    """Add the noun inside a light verb's object, and the spans that a wrong attachment hides."""
+    s, p, end = c.s, c.predicates, c.s.trees.end
+    is_light = p.field("verbnet").codes == _LIGHT
+    light = c.take(np.flatnonzero(is_light[c.frame] & s.having("NP")[c.node]))
+    noun = s.leaf[light.head]
+
+    is_sister = s.parent[c.node] == p.parent[c.frame]
+    after = c.take(np.flatnonzero(is_sister & c.is_after))
+    long = after.take(s.trailer[after.node] >= 0)
+    lost = s.trailer[long.node]
+    cut = np.maximum(s.start[lost] - s.is_punctuation[s.leaf[s.start[lost] - 1]], long.start + 1)
+
+    can_follow = s.is_modifier | s.having("VP")
+    short = after.take(can_follow[s.next_phrase[after.node]] & ~s.trees.is_leaf[after.node])
+    gained = s.next_phrase[short.node]
+
+    # Older trees have flat noun phrases, and keep the comma that closes an apposition inside.
+    nouns, second = s.having("NN", "NNS", "NNP", "NNPS"), s.next_phrase[c.node]
+    is_modifier = is_sister & s.trees.is_leaf[c.node] & (c.end < c.predicate)
+    flat = c.take(np.flatnonzero(is_modifier & nouns[second] & (second < c.leaf)))
+    second = s.next_phrase[flat.node]
+    closed = c.take(np.flatnonzero(s.having(",")[s.leaf[c.end - 1]] & (c.end > c.start + 1)))
+
+    pieces = [
+        (c.frame, c.node, c.end, c.tail),
+        (light.frame, noun, end[noun], light.tail),
+        (long.frame, lost, end[lost], long.tail),
+        (long.frame, long.node, cut, lost),
+        (short.frame, short.node, end[gained], gained),
+        (flat.frame, flat.node, end[second], second),
+        (closed.frame, closed.node, closed.end - 1, s.leaf[closed.end - 1]),
+    ]
+    found = Constituents(p, *map(np.concatenate, zip(*pieces, strict=True)))
+    _, firsts = number(span_keys(found.frame, found.start, found.end, p).view(np.uint64))
+    return found.take(firsts)
+
+
+def holds(start: Ints, end: Ints, word: Ints) -> Flags:
+    return (start <= word) & (word < end)
+
+
+def span_keys(frame: Ints, start: Ints, end: Ints, p: Predicates) -> Ints:
+    """Ascending by frame, start and end."""
+    base = p.s.trees.first_word[p.s.batch.trees.sentence[p.word[frame]]]
+    return frame << 40 | (start - base) << 20 | (end - base)

@@ -3,105 +3,30 @@
 from __future__ import annotations
 
 import re
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from srl.errors import ModelError
+from srl.features import skeleton_roles  # noqa: F401  (adds its features to the catalog)
 from srl.features.constituents import CONSTITUENT, Constituents
-from srl.features.lexicon import NO_ARGUMENTS
 from srl.features.predicates import Predicates
 from srl.features.sentences import Sentences
 from srl.features.systems import Examples, System
-from srl.features.values import string_codes
 from srl.roles.arguments import Arguments, Choices
-from srl.roles.candidates import near_nodes
-from srl.roles.constituent_sets import SETS
+from srl.roles.candidates import Candidates, candidates, holds, span_keys
+from srl.roles.constituent_sets import SETS, WITHOUT_WORDS
 from srl.roles.decoding import best_frames
 from srl.roles.gold import gold_frames
 from srl.roles.senses import gold_predicates
 from srl.svm.classifier import FILTER, NULL, Classifier, log_softmax
-from srl.svm.kernel import number
 from srl.svm.model import Model
-from srl.syntax.arrays import Flags, Floats, Ints, ranges
+from srl.syntax.arrays import Flags, Floats, Ints
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
 # An argument adds to the expected F1 when its probability is above about half of F1.
-WORTH_KEEPING = 0.4
-_LIGHT = string_codes(["LV"])
-
-
-class Candidates(Protocol):
-    """Spans that may be arguments: constituents, or a word-by-word labeler's first pass."""
-
-    predicates: Predicates
-    frame: Ints
-    start: Ints
-    end: Ints
-
-    def __len__(self) -> int: ...
-
-    def take(self, rows: Ints) -> Candidates: ...
-
-
-def candidates(p: Predicates, all_nodes: bool, repairs: bool = False) -> Constituents:
-    """The nodes near each predicate, or every node that does not hold it. Auxiliaries have none."""
-    s, trees = p.s, p.s.trees
-    taking = np.flatnonzero(s.lexicon.roles[p.roleset] != NO_ARGUMENTS)
-    if all_nodes:
-        sentence = s.batch.trees.sentence[p.word[taking]]
-        first, last = trees.first_node[sentence], trees.first_node[sentence + 1]
-        frame, node = np.repeat(taking, last - first), ranges(first, last)
-        is_top = (trees.end - trees.start)[node] < (trees.end - trees.start)[s.parent[node]]
-        kept = is_top & ~_holds(trees.start[node], trees.end[node], p.word[frame])
-        frame, node = frame[kept], node[kept]
-    else:
-        family = (s.parent, s.first_child, s.children, s.place)
-        frame, node = near_nodes(p.leaf[taking], *family, ~s.is_punctuation, s.having("PP"))
-        frame = taking[frame]
-    found = Constituents(p, frame, node, trees.end[node], np.full(len(node), -1))
-    if repairs and not all_nodes:
-        found = _with_repairs(found)
-    return found.take(np.flatnonzero(~_holds(found.start, found.end, p.particle[found.frame])))
-
-
-def _with_repairs(c: Constituents) -> Constituents:
-    """Add the noun inside a light verb's object, and the spans that a wrong attachment hides."""
-    s, p, end = c.s, c.predicates, c.s.trees.end
-    is_light = p.field("verbnet").codes == _LIGHT
-    light = c.take(np.flatnonzero(is_light[c.frame] & s.having("NP")[c.node]))
-    noun = s.leaf[light.head]
-
-    after = c.take(np.flatnonzero((s.parent[c.node] == p.parent[c.frame]) & c.is_after))
-    long = after.take(s.trailer[after.node] >= 0)
-    lost = s.trailer[long.node]
-    cut = np.maximum(s.start[lost] - s.is_punctuation[s.leaf[s.start[lost] - 1]], long.start + 1)
-
-    can_follow = s.is_modifier | s.having("VP")
-    short = after.take(can_follow[s.next_phrase[after.node]] & ~s.trees.is_leaf[after.node])
-    gained = s.next_phrase[short.node]
-
-    pieces = [
-        (c.frame, c.node, c.end, c.tail),
-        (light.frame, noun, end[noun], light.tail),
-        (long.frame, lost, end[lost], long.tail),
-        (long.frame, long.node, cut, lost),
-        (short.frame, short.node, end[gained], gained),
-    ]
-    found = Constituents(p, *map(np.concatenate, zip(*pieces, strict=True)))
-    _, firsts = number(_span_keys(found.frame, found.start, found.end, p).view(np.uint64))
-    return found.take(firsts)
-
-
-def _holds(start: Ints, end: Ints, word: Ints) -> Flags:
-    return (start <= word) & (word < end)
-
-
-def _span_keys(frame: Ints, start: Ints, end: Ints, p: Predicates) -> Ints:
-    """Ascending by frame, start and end."""
-    base = p.s.trees.first_word[p.s.batch.trees.sentence[p.word[frame]]]
-    return frame << 40 | (start - base) << 20 | (end - base)
+WORTH_KEEPING = 0.35
 
 
 def _largest_within(p: Predicates, spans: Arguments) -> Ints:
@@ -110,7 +35,7 @@ def _largest_within(p: Predicates, spans: Arguments) -> Ints:
     while True:
         above = trees.parent[node]
         rises = (trees.start[above] == spans.start) & (trees.end[above] <= spans.end) & (above >= 0)
-        rises &= ~_holds(trees.start[above], trees.end[above], p.word[spans.frame])
+        rises &= ~holds(trees.start[above], trees.end[above], p.word[spans.frame])
         if not rises.any():
             return node
         node = np.where(rises, above, node)
@@ -118,7 +43,7 @@ def _largest_within(p: Predicates, spans: Arguments) -> Ints:
 
 def given_spans(p: Predicates) -> Arguments:
     spans = Arguments.of(gold_frames(p.s.batch))
-    return spans.take(np.flatnonzero(~_holds(spans.start, spans.end, p.word[spans.frame])))
+    return spans.take(np.flatnonzero(~holds(spans.start, spans.end, p.word[spans.frame])))
 
 
 def _examples(batch: Batch, model: Model, options: dict[str, Any]) -> Examples[Constituents]:
@@ -133,8 +58,8 @@ def _examples(batch: Batch, model: Model, options: dict[str, Any]) -> Examples[C
 
 def true_roles(c: Candidates, gold: Arguments) -> Strings:
     """Per candidate, the role of the true argument with the same span, or NULL."""
-    keys = _span_keys(gold.frame, gold.start, gold.end, c.predicates)
-    wanted = _span_keys(c.frame, c.start, c.end, c.predicates)
+    keys = span_keys(gold.frame, gold.start, gold.end, c.predicates)
+    wanted = span_keys(c.frame, c.start, c.end, c.predicates)
     order = np.argsort(keys, kind="stable")
     at = np.append(order, -1)[np.searchsorted(keys[order], wanted)]
     ids = np.where(np.append(keys, -1)[at] == wanted, np.append(gold.roles.ids, -1)[at] + 1, 0)
@@ -142,6 +67,7 @@ def true_roles(c: Candidates, gold: Arguments) -> Strings:
 
 
 CBC = System("cbc", CONSTITUENT, SETS, _examples, needs=("lexicon", "predicates", "senses"))
+WORDLESS = System("wordless", CONSTITUENT, {"full": WITHOUT_WORDS}, _examples, needs=("lexicon",))
 
 
 def label_constituents(p: Predicates, choices: Choices) -> Arguments:

@@ -32,7 +32,7 @@ _FULL = FeatureSet.chosen(
         "is_head": "tag_after tag_before phrase_sister predicate_class",
     },
     cost=0.01,
-)
+).alone("predicate_word predicate predicate_tag uses is_head verbnet_class role_signature")
 
 
 def _candidates(s: Sentences) -> Ints:

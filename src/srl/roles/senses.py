@@ -134,7 +134,7 @@ _FULL = FeatureSet.chosen(
         "sense_count": "particle_place",
     },
     cost=0.02,
-)
+).alone("sense sense_class sense_share sense_count particle_place")
 
 
 def _examples(batch: Batch, model: Model, options: dict[str, Any]) -> Examples[Senses]:

@@ -14,6 +14,7 @@ from srl.syntax.batch import Batch
 
 SYSTEMS = {
     "cbc": "srl.roles.constituents:CBC",
+    "wordless": "srl.roles.constituents:WORDLESS",
     "chunker1": "srl.roles.words:CHUNKER1",
     "chunker2": "srl.roles.words:CHUNKER2",
     "boundaries1": "srl.roles.words:BOUNDARIES1",

@@ -1,6 +1,6 @@
 """Probabilities from SVM scores, fitted on held-out rows (Platt 2000).
 
-P(label k) ∝ exp(a·sₖ + bₖ). With two labels, where s₀ = 0, this is Platt's sigmoid.
+P(label k) ∝ exp(aₖ·sₖ + bₖ). With two labels, where s₀ = 0, this is Platt's sigmoid.
 """
 
 import numpy as np
@@ -11,25 +11,28 @@ from srl.svm.classifier import log_softmax
 from srl.syntax.arrays import Floats, Ints
 
 _USUAL_SLOPE = 3.5  # what a few rows, or none, fall back to
-_PRIOR = 3.0  # the weight, in rows, of that slope and of zero offsets
+_PRIOR = 1.0  # the weight, in rows, of that slope and of equal offsets
 
 
-def fit_sigmoid(scores: NDArray[np.floating], y: Ints) -> tuple[float, Floats]:
-    """The slope a and each machine's offset b, from scores by row and machine."""
+def fit_sigmoid(scores: NDArray[np.floating], y: Ints) -> tuple[Floats, Floats]:
+    """Each machine's slope a and offset b, from scores by row and machine."""
     machines = scores.shape[1]
-    if machines == 1:
-        scores = np.hstack([np.zeros_like(scores), scores])
-    start = np.append(_USUAL_SLOPE, np.zeros(scores.shape[1]))
+    # One machine of many scores most rows near -1; turning about that point converges sooner.
+    pivot = -1 if machines > 1 else 0
+    centred = scores.astype(np.float64) - pivot
+    start = np.repeat([_USUAL_SLOPE, 0], machines)
     truth = np.arange(len(y)), y
 
     def loss(point: Floats) -> tuple[float, Floats]:
-        logs = log_softmax(point[0] * scores + point[1:])
+        logits = point[:machines] * centred + point[machines:]
+        logs = log_softmax(np.pad(logits, ((0, 0), (int(machines == 1), 0))))
         errors = np.exp(logs)
         errors[truth] -= 1
-        gradient = np.append((errors * scores).sum(), errors.sum(axis=0))
-        away = point - start
+        errors, away = errors[:, -machines:], point - start
+        gradient = np.append((errors * centred).sum(axis=0), errors.sum(axis=0))
         return _PRIOR * away @ away / 2 - logs[truth].sum(), gradient + _PRIOR * away
 
-    bounds = [(0.1, None)] + [(None, None)] * scores.shape[1]
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return float(best[0]), (np.diff(best[1:]) if machines == 1 else best[1:]).astype(np.float32)
+    bounds = [(0.1, None)] * machines + [(None, None)] * machines
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-6).x
+    slopes, offsets = best.astype(np.float32).reshape(2, machines)
+    return slopes, offsets - pivot * slopes

@@ -79,7 +79,7 @@ class Classifier:
             part.array("dense", np.int8, 2),
             float(settings["scale"]),
             part.array("biases", np.float32),
-            dict(settings["options"]),
+            {name: float(value) for name, value in settings["options"].items()},
         )
         machines = 1 if len(self.labels) == 2 else len(self.labels)
         if not (

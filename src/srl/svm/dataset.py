@@ -93,6 +93,11 @@ class Dataset:
     def take(self, rows: Flags) -> Dataset:
         return replace(self, y=self.y[rows], indices=self.indices[rows], places=self.places[rows])
 
+    def groups(self) -> Ints:
+        """Per row, the group by which it may be held out, or 0 for a skeleton among other data."""
+        group = self.places["group"]
+        return group if np.count_nonzero(group) > len(self) / 20 else self.places["sentence"] + 1
+
     def column(self, feature: str) -> NDArray[np.intc]:
         return self.indices[:, self.schema.features.names.index(feature)]
 

@@ -55,5 +55,5 @@ class FeatureSet:
             tuple((left, right) for left, right in fields["pairs"]),
             float(fields["cost"]),
             fields["filter"] and cls.from_json(fields["filter"]),
-            tuple(fields.get("paired_only", ())),
+            tuple(fields["paired_only"]),
         )

@@ -52,12 +52,8 @@ def pack(
 
 def _fit(weights: Any, counts: NDArray[np.intc], lanes: int, max_bytes: int) -> Any:
     """Give each conjunction nothing, a slot or a dense row, by what that is worth per byte."""
-    import os
-
     conjunction = owners(weights.indptr)
-    worth = weights.data.astype(np.float64) ** 2 * counts[conjunction] ** float(
-        os.environ.get("PW", 0.5)
-    )
+    worth = weights.data.astype(np.float64) ** 2 * counts[conjunction] ** 0.75
     largest_first = np.lexsort((-np.abs(weights.data), conjunction))
     rank: Ints = np.empty_like(conjunction)
     rank[largest_first] = np.arange(len(rank)) - weights.indptr[conjunction]

@@ -39,7 +39,7 @@ def train_plain(path: str, training: Training) -> Model:
     nodes = np.empty(first[-1], NODE)
     nodes["index"][at], nodes["value"][at] = columns[order] + 1, values[order]
     nodes[first[1:] - 2], nodes[first[1:] - 1] = (len(known) + 1, 1), (-1, 0)
-    solver = Liblinear(Matrix(nodes, first, len(known) + 1), training.cost or 1)
+    solver = Liblinear(Matrix(nodes, first, len(known) + 1), training.cost or 1, tolerance=0.1)
     problems = [(np.arange(len(y)), y == label) for label in labels]
     weights = solve_all(solver, problems, training.jobs, training.advance).toarray()
     arrays = {"labels": labels, "indices": known, "weights": weights.T}

@@ -57,7 +57,7 @@ def prune(
         if strategy == "hard":
             threshold, kept = 0.5, is_argument
         elif threshold is None:
-            usual = odds[is_argument & (data.places["group"] != 0)]
+            usual = odds[is_argument & (data.groups() != 0)]
             safe = float(expit(-np.quantile(usual, MAX_LOSS))) if len(usual) else 1
             threshold = trained.options.get("threshold", max(THRESHOLD, safe))
         kept = kept & (odds >= -logit(threshold))
@@ -76,7 +76,7 @@ def _train_filter(data: Dataset, training: Training) -> tuple[Classifier, Floats
     """
     features = data.schema.features.filter or data.schema.features
     expansion, solver = training.prepare(data, features)
-    group, is_argument = data.places["group"], data.y != 0
+    group, is_argument = data.groups(), data.y != 0
     fold = np.where(group == 0, data.places["sentence"], group) % FOLDS
     subsets = [np.flatnonzero(fold != k) for k in range(FOLDS + 1)]  # the last is every row
     problems = [(rows, is_argument[rows]) for rows in subsets]

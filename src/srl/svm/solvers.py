@@ -37,6 +37,7 @@ class Liblinear:
 
     matrix: Matrix
     cost: float
+    tolerance: float = 1  # on our features, a tighter one is slower and no more accurate
 
     def solve(self, rows: Ints, signs: Weights) -> Weights:
         # The library's own constructor would copy the rows, at 16 bytes an item.
@@ -44,9 +45,7 @@ class Liblinear:
         _fill(problem, self.matrix.addresses(rows), signs)
         problem.n, problem.bias = self.matrix.width, -1
         ctypes.CDLL(None).srand(1)  # the solver shuffles with C's rand()
-        import os
-
-        settings = liblinear.parameter(f"{os.environ.get('LL', '-s 1 -e 1')} -c {self.cost} -q")
+        settings = liblinear.parameter(f"-s 1 -e {self.tolerance} -c {self.cost} -q")
         model = liblinear.toPyModel(liblinear.liblinear.train(problem, settings))
         return np.ctypeslib.as_array(model.w, (self.matrix.width,)) * model.label[0]
 

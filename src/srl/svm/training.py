@@ -18,7 +18,7 @@ from srl.svm.feature_set import FeatureSet
 from srl.svm.model import Model
 from srl.svm.packing import pack
 from srl.svm.solvers import Liblinear, Libsvm, Solver, solve_all
-from srl.syntax.arrays import Floats, Ints
+from srl.syntax.arrays import Floats, Ints, owners
 
 RAREST_LABEL = 1e-4  # a label in a smaller share of the rows gets no machine
 HELD_OUT = 16  # one sentence in this many calibrates the probabilities
@@ -51,23 +51,23 @@ class Training:
         self,
         weights: Any,
         expansion: Expansion,
-        sigmoid: tuple[float, Floats],
+        sigmoid: tuple[Floats, Floats],
         labels: list[str],
         features: FeatureSet,
         options: dict[str, Any],
     ) -> Classifier:
         """The classifier for weights by machine and index, with the sigmoid folded in."""
-        weights.data *= expansion.values[weights.indices]
+        slopes, shifts = sigmoid
+        weights.data *= expansion.values[weights.indices] * slopes[owners(weights.indptr)]
         limit = None if self.megabytes is None else int(self.megabytes * 1e6)
         table, step = pack(weights[:, :-1], expansion, limit)
-        slope, shifts = sigmoid
         return Classifier(
             labels,
             list(features.names),
             expansion.pairs,
             **table,
-            scale=step * slope,
-            biases=(slope * weights[:, -1].toarray()[:, 0] + shifts).astype(np.float32),
+            scale=step,
+            biases=(weights[:, -1].toarray()[:, 0] + shifts).astype(np.float32),
             options=options,
         )
 
@@ -91,7 +91,7 @@ def train_classifier(data: Dataset, training: Training) -> Classifier:
         problems = [(rows, data.y[rows] == label) for label in machines]
         return solve_all(solver, problems, training.jobs, training.advance)
 
-    group = data.places["group"]
+    group = data.groups()
     is_held = (group != 0) & (group % max(HELD_OUT, len(data) // _CALIBRATION_ROWS) == 0)
     is_held &= not is_held.all()
     weights = fit(np.flatnonzero(~is_held))

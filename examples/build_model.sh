@@ -1,0 +1,26 @@
+#!/bin/sh
+# Builds the bundled default model as OUT/cbc.model. HELD_OUT comes from held_out_trees.sh.
+# Steps whose model is already in OUT are skipped.
+#
+# Usage: build_model.sh CORPORA HELD_OUT OUT
+set -eu
+corpora=${1:?usage: build_model.sh CORPORA HELD_OUT OUT} held_out=${2:?} out=${3:?}
+ewt=$corpora/ewt.train.conll.xz masc=$corpora/masc.train.conll.xz
+skeletons=$corpora/skeletons.train.conll.xz charniak=$corpora/ewt.train.charniak.mrg.xz
+
+[ -f "$out/senses.model" ] || "$(dirname "$0")/build_support.sh" "$corpora" "$held_out" "$out"
+
+if [ ! -f "$out/wordless.model" ]; then
+    srl featurize "$skeletons" --system wordless --with "$out/lexicon.model" \
+        --per-roleset 500 --min-count 2 -o "$out/wordless.svm"
+    srl prune "$out/wordless.svm" --threshold 0.98 --min-count 3 -o "$out/wordless.pruned.svm"
+    srl train-ova "$out/wordless.pruned.svm" --min-count 2 --labels 32 --size 3.5 --no-refit \
+        -o "$out/wordless.model"
+fi
+
+# EWT three times: with our parser's trees, with Charniak's, and with its own.
+srl featurize "$ewt" "$ewt" "$ewt" "$masc" "$skeletons" --trees "$held_out" --trees "$charniak" \
+    --with "$out/predicates.model" --with "$out/senses.model" --with "$out/wordless.model" \
+    --per-roleset 50 --min-count 3 -o "$out/cbc.svm"
+srl prune "$out/cbc.svm" --threshold 0.975 --min-count 3 --size 0.7 -o "$out/cbc.pruned.svm"
+srl train-ova "$out/cbc.pruned.svm" --min-count 2 --labels 32 --size 13 -o "$out/cbc.model"
