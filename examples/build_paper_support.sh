@@ -10,8 +10,7 @@ mkdir -p "$out"
 srl featurize --system entities "$corpora/masc.train.entities.xz" --with "$lexicon" -o "$out/entities.svm"
 srl train-ova "$out/entities.svm" -o "$out/entities.model"
 
-# One stretch of this text is past the limit for a sentence, so the parser ends with status 1.
 raw=$out/masc.raw.mrg
-[ -s "$raw" ] || srl parse "$corpora/masc.raw.txt.xz" -o "$raw" || [ -s "$raw" ]
+[ -s "$raw" ] || srl parse "$corpora/masc.raw.txt.xz" -o "$raw"
 srl cluster "$corpora/ewt.train.mrg.xz" "$corpora/masc.train.mrg.xz" "$corpora/craft.train.mrg.xz" \
     "$raw" --with "$lexicon" -o "$out/clusters.model"

@@ -129,6 +129,16 @@ def test_a_sentence_past_a_limit_is_refused_alone(kind, long, cause):
     assert refused[3].startswith("in:3: ") and cause in refused[3]
 
 
+@pytest.mark.parametrize("count", [MAX_WORDS // 2, MAX_CHARACTERS // 10])
+def test_lines_too_long_together_for_a_sentence_are_a_sentence_each(count):
+    found = read("Mia left. " + "Green tea pot\n" * count + "\nBo stayed.", size=50_000)
+    assert [text for _, text, _, _ in found] == [
+        "Mia left.",
+        *["Green tea pot"] * count,
+        "Bo stayed.",
+    ]
+
+
 @pytest.mark.parametrize("kind", ["text", "lines", "tokens"])
 def test_bytes_that_are_not_utf8_spoil_only_their_sentence(kind):
     first, bad, last = read("Mia left.\nThe caf\udce9 shut.\nBo stayed.", kind)

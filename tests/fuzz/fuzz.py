@@ -54,7 +54,7 @@ def fuzz(reader, seconds, seed, first):
     start, cpu = time.monotonic(), time.process_time()
     with tempfile.TemporaryDirectory() as folder, Path(folder, "case").open("wb", 0) as last:
         print(f"after a crash or a hang, {last.name} names the case", file=sys.stderr)
-        while case == first or time.monotonic() - start < seconds:
+        while case == first or time.process_time() - cpu < seconds:
             last.seek(0)
             last.write(b"%d\n" % case)
             faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
@@ -77,7 +77,7 @@ def fuzz(reader, seconds, seed, first):
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     options.add_argument("reader", choices=TARGETS)
-    options.add_argument("seconds", type=float)
+    options.add_argument("seconds", type=float, help="of processor time")
     options.add_argument("--seed", type=int, default=0)
     options.add_argument("--first", type=int, default=0, metavar="CASE")
     sys.exit(fuzz(**vars(options.parse_args())) > 0)

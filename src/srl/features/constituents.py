@@ -311,11 +311,6 @@ def left_sister_head(c: Constituents) -> Values:
 
 
 @feature
-def right_sister_head(c: Constituents) -> Values:
-    return c.s.lemma.at(c.s.head[c.s.sister(c.node, 1)])
-
-
-@feature
 def parent_head(c: Constituents) -> Values:
     return c.s.lemma.at(c.s.head[c.s.parent[c.node]])
 

@@ -215,11 +215,6 @@ def tag_after(p: Predicates) -> Values:
 
 
 @feature
-def second_tag_after(p: Predicates) -> Values:
-    return p.s.tag.at(p.s.beside(p.word, 2))
-
-
-@feature
 def subject_word(p: Predicates) -> Values:
     return p.s.word.at(p.s.head[p.subject])
 

@@ -109,6 +109,18 @@ def sentence_starts(paragraph: str) -> list[int]:
     return starts
 
 
+def _with_lines_apart(text: str, starts: list[int]) -> list[int]:
+    """More starts: lines that together are too long for a sentence are a list, an item a line."""
+    found = []
+    for start, end in itertools.pairwise([*starts, len(text)]):
+        found.append(start)
+        if limits.MAX_WORDS < end - start and limits.MAX_WORDS < len(
+            TREEBANK_TOKEN.findall(text, start, end)
+        ):
+            found += [line.end() for line in _LINE_END.finditer(text, start, end - 1)]
+    return found
+
+
 class _Splitter:
     """Finds sentences in text as it arrives. How the text is cut into chunks changes nothing."""
 
@@ -150,7 +162,7 @@ class _Splitter:
         return ends and sentence_starts(tail + "and")[-1] >= len(tail.rstrip())
 
     def _starts(self, text: str) -> list[int]:
-        return sentence_starts(text) if self.running else [0]
+        return _with_lines_apart(text, sentence_starts(text)) if self.running else [0]
 
     def _whole(self, text: str) -> Iterator[Sentence]:
         return self._cut(text, [*self._starts(text), len(text)])

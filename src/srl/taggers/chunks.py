@@ -9,6 +9,7 @@ from srl.features.chunks import base_chunks
 from srl.features.sentences import Sentences
 from srl.svm.feature_set import FeatureSet
 from srl.svm.model import Model
+from srl.syntax.arrays import ranges
 from srl.syntax.batch import Batch
 from srl.syntax.iob import OUTSIDE, spans_of, tags_of
 from srl.syntax.strings import Strings
@@ -58,7 +59,7 @@ def _with_phrases(flat: Trees, tags: Strings) -> Trees:
     start, end, kinds = spans_of(tags)
     before = flat.leaf[start]  # each phrase's node goes before its first word's
     parent = flat.parent + np.searchsorted(before, flat.parent)
-    roots, inside = parent[before], np.flatnonzero(~tags.isin({OUTSIDE}))
+    roots, inside = parent[before], ranges(start, end)
     parent[flat.leaf[inside]] = np.repeat(before + np.arange(len(before)), end - start)
     labels = np.insert(flat.labels.ids, before, kinds.ids + len(flat.labels.table))
     return replace(
