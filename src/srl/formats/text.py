@@ -114,9 +114,8 @@ def _with_lines_apart(text: str, starts: list[int]) -> list[int]:
     found = []
     for start, end in itertools.pairwise([*starts, len(text)]):
         found.append(start)
-        if limits.MAX_WORDS < end - start and limits.MAX_WORDS < len(
-            TREEBANK_TOKEN.findall(text, start, end)
-        ):
+        is_long = end - start > limits.MAX_WORDS
+        if is_long and len(TREEBANK_TOKEN.findall(text, start, end)) > limits.MAX_WORDS:
             found += [line.end() for line in _LINE_END.finditer(text, start, end - 1)]
     return found
 
