@@ -13,4 +13,4 @@ srl train-parser "$corpora/ewt.train.conll.xz" \
     --also "$corpora/masc.train.conll.xz" 0.35 \
     --also "$corpora/masc.train.mrg.xz" 0.5 \
     --foreign "$corpora/craft.train.mrg.xz" 0.08 \
-    --epochs 8 -o "$out/english.model"
+    --keep 0.45 0.27 --epochs 20 -o "$out/english.model"

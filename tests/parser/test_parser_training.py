@@ -18,6 +18,7 @@ from srl.parser import Parser  # noqa: E402
 from srl.parser.encoder import Encoder  # noqa: E402
 from srl.parser.examples import Treebank, collate  # noqa: E402
 from srl.parser.network import Network  # noqa: E402
+from srl.parser.thinning import Thinning  # noqa: E402
 from srl.parser.training import Recipe, Training  # noqa: E402
 
 TREES = [
@@ -71,6 +72,21 @@ def test_the_encoder_computes_what_transformers_does(encoder):
     torch.testing.assert_close(ours[ids > 0], reference(ids, ids > 0).last_hidden_state[ids > 0])
 
 
+def test_thinning_removes_the_head_and_the_units_that_do_nothing(encoder):
+    torch.manual_seed(0)
+    model, ids = Encoder(encoder, 1, 0.1).eval(), torch.tensor([[1, 5, 6, 7, 2]])
+    [layer], optimizer = model.layers, torch.optim.AdamW(model.parameters(), lr=0)
+    layer.mix.weight.data[:, :16] = layer.narrow.weight.data[:, 1::2] = 0
+    before = model(ids, 0 * ids)
+    (before * torch.randn_like(before)).sum().backward()
+    optimizer.step()
+    thinning = Thinning(model, (0.5, 0.5))
+    thinning.observe()
+    thinning.cut(1, optimizer)
+    assert (layer.project.weight.shape, layer.widen.weight.shape) == ((48, 32), (32, 32))
+    torch.testing.assert_close(model(ids, 0 * ids), before)
+
+
 def test_unrolling_equals_single_steps_in_scores_and_gradients():
     training = Training([Treebank([BANK])], Recipe(paper_model=1))
     batch = collate(training.examples[0][:3], training.model.settings)
@@ -97,7 +113,9 @@ def train(tmp_path, *options, text=None):
 @pytest.mark.parametrize("kind", ["encoder", 1, 3])
 def test_a_trained_parser_gives_back_its_treebank_without_splits(tmp_path, encoder, kind):
     options = (
-        ["--encoder", encoder, "--rate", 0.003] if kind == "encoder" else ["--paper-model", kind]
+        ["--encoder", encoder, "--rate", 0.003, "--keep", 0.5, 0.5]
+        if kind == "encoder"
+        else ["--paper-model", kind]
     )
     assert train(tmp_path, "--epochs", 8, *options).exit_code == 0
     assert {path.name for path in tmp_path.iterdir()} == {"train.mrg", "my.parser"}
@@ -108,7 +126,7 @@ def test_a_trained_parser_gives_back_its_treebank_without_splits(tmp_path, encod
 def test_a_resumed_run_equals_an_unbroken_one(tmp_path, encoder):
     def start(**options):
         banks = [Treebank([BANK], 0.3), Treebank([BANK], 0.1, foreign=True)]
-        return Training(banks, Recipe(str(encoder), epochs=2, **options))
+        return Training(banks, Recipe(str(encoder), keep=(0.5, 0.5), epochs=2, **options))
 
     whole, checkpoint = start(), tmp_path / "checkpoint"
     whole.run_epoch()

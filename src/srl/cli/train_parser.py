@@ -7,7 +7,8 @@ import click
 from srl.cli import options
 
 _ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
-_SAMPLED = click.Tuple([click.Path(readable=False), click.FloatRange(0, 1, min_open=True)])
+_SHARE = click.FloatRange(0, 1, min_open=True)
+_SAMPLED = click.Tuple([click.Path(readable=False), _SHARE])
 
 
 @click.command("train-parser", context_settings={"show_default": True})
@@ -37,6 +38,14 @@ _SAMPLED = click.Tuple([click.Path(readable=False), click.FloatRange(0, 1, min_o
     type=click.IntRange(1),
     default=6,
     help="Keep this many of the encoder's layers, from the lowest.",
+)
+@click.option(
+    "--keep",
+    type=click.Tuple([_SHARE, _SHARE]),
+    default=(1, 1),
+    metavar="HEADS UNITS",
+    help="For speed, thin the encoder to these shares of its attention heads and of its "
+    "feed-forward units.",
 )
 @click.option(
     "--rate",

@@ -44,15 +44,15 @@ class Dropout(nn.Module):
 
 
 class Attention(nn.Module):
-    def __init__(self, heads: int) -> None:
+    def __init__(self, head_width: int) -> None:
         super().__init__()
-        self.heads = heads
+        self.head_width = head_width
 
     def forward(self, packed: Tensor, mask: Tensor | None) -> Tensor:
         """Self-attention over [sentences, pieces, queries + keys + values]."""
         # Written out, because PyTorch's fused attention is five times slower to train in bfloat16.
         query, key, value = (
-            packed.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4).contiguous()
+            packed.unflatten(2, (3, -1, self.head_width)).permute(2, 0, 3, 1, 4).contiguous()
         )
         scores = query @ key.transpose(2, 3) * query.shape[3] ** -0.5
         if mask is not None:
@@ -61,9 +61,9 @@ class Attention(nn.Module):
 
 
 class Layer(nn.Module):
-    def __init__(self, width: int, inner: int, heads: int, dropout: Dropout) -> None:
+    def __init__(self, width: int, inner: int, head_width: int, dropout: Dropout) -> None:
         super().__init__()
-        self.project, self.attend = nn.Linear(width, 3 * width), Attention(heads)
+        self.project, self.attend = nn.Linear(width, 3 * width), Attention(head_width)
         self.mix, self.mixed = nn.Linear(width, width), nn.LayerNorm(width, 1e-12)
         self.widen, self.narrow = nn.Linear(width, inner), nn.Linear(inner, width)
         self.narrowed, self.dropout = nn.LayerNorm(width, 1e-12), dropout
@@ -89,6 +89,7 @@ class Encoder(nn.Module):
             for name, value in load_file(folder / "model.safetensors").items()
         }
         self.width = width = config["hidden_size"]
+        self.head_width = width // config["num_attention_heads"]
         positions = saved["embeddings.position_embeddings.weight"].float()
         positions = positions + saved["embeddings.token_type_embeddings.weight"][0]
         self.pieces = nn.Embedding.from_pretrained(
@@ -98,7 +99,7 @@ class Encoder(nn.Module):
         self.shapes = nn.Embedding.from_pretrained(torch.zeros(2 * SHAPES, width), freeze=False)
         self.norm, self.dropout = nn.LayerNorm(width, 1e-12), Dropout(dropout)
         self.layers = nn.ModuleList(
-            Layer(width, config["intermediate_size"], config["num_attention_heads"], self.dropout)
+            Layer(width, config["intermediate_size"], self.head_width, self.dropout)
             for _ in range(config["num_hidden_layers"])[:layers]
         )
         ours = self.state_dict()

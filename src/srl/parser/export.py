@@ -123,7 +123,8 @@ def _quantize(model: Model, encoder: Encoder, samples: Iterable[Tensors]) -> Non
 
     layer: Any
     for layer in encoder.layers:
-        layer.project, layer.attend = product(layer.project, layer.attend.heads), _Attended()
+        heads = layer.mix.weight.shape[1] // encoder.head_width
+        layer.project, layer.attend = product(layer.project, heads), _Attended()
         layer.mix, layer.widen, layer.narrow = map(product, (layer.mix, layer.widen, layer.narrow))
     model.add_module("words", product(model.words))
     encoder.add_module("pieces", _Table(encoder.pieces))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -20,11 +21,14 @@ from srl.parser.export import export
 from srl.parser.model import Model
 from srl.parser.pieces import mark
 from srl.parser.runtime import PART
+from srl.parser.thinning import Thinning
 from srl.svm.model import Model as ModelFile
 from srl.svm.model import Part
 
 _WARM_UP = 0.25  # epochs in which the rate rises
 _COOL_DOWN = 0.65  # the share of the run in which it falls to zero
+_THINNING = 0.1, 0.35  # the shares of the run between which the encoder is thinned
+_CUT_EVERY = 40  # batches
 _SAMPLES = 15  # batches that set the scales of int8
 _HEAD_RATE = 2e-3  # for all that is not pretrained
 
@@ -34,6 +38,7 @@ class Recipe:
     encoder: str | None = None  # a hub name or a folder; None for one of the paper's models
     paper_model: int | None = None
     layers: int = 6  # how many of the encoder's, from the lowest
+    keep: tuple[float, float] = (1, 1)  # the shares left of their heads and feed-forward units
     epochs: int = 10
     rate: float = 2e-4  # the encoder's
     batch_pieces: int = 600
@@ -68,6 +73,7 @@ class Training:
             {"params": [p for p in trained if p not in pretrained], "peak": _HEAD_RATE},
         ]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+        self.thinning = Thinning(encoder, recipe.keep) if encoder and min(recipe.keep) < 1 else None
         self.epoch = 0
 
     def batches(self, epoch: int) -> list[list[Example]]:
@@ -92,6 +98,7 @@ class Training:
         torch.manual_seed(recipe.seed * 1000 + self.epoch)
         self.model.train()
         totals: dict[str, float] = {}
+        first, last = int(_THINNING[0] * recipe.epochs), math.ceil(_THINNING[1] * recipe.epochs)
         for n, group in enumerate(batches):
             done = self.epoch + (n + 0.5) / len(batches)
             height = min(done / _WARM_UP, 1, (1 - done / recipe.epochs) / _COOL_DOWN)
@@ -99,6 +106,12 @@ class Training:
                 part["lr"] = part["peak"] * height
             for name, loss in self._step(group).items():
                 totals[name] = totals.get(name, 0) + loss
+            if self.thinning and first <= self.epoch < last:
+                self.thinning.observe()
+                if (
+                    len(batches) - 1 - n
+                ) % _CUT_EVERY == 0:  # so the last comes before a checkpoint
+                    self.thinning.cut((done - first) / (last - first), self.optimizer)
             advance()
         self.epoch += 1
         self.model.eval()
@@ -145,6 +158,8 @@ class Training:
                 f"{path}: the checkpoint of a run with other files or options; "
                 "repeat those, or delete it to start anew"
             )
+        for name, parameter in self.model.named_parameters():
+            parameter.data = torch.empty_like(state["model"][name])  # thinning changes shapes
         self.model.load_state_dict(state["model"])
         self.optimizer.load_state_dict(state["optimizer"])
         self.epoch = state["epoch"]
