@@ -25,7 +25,7 @@ def encoder_classes(encoder: str, words: Sequence[str]) -> WordClasses:
     network = transformers.AutoModel.from_pretrained(encoder).eval()
     known = sorted({*words, *filter(str.isalnum, tokenizer.get_vocab())}, key=lambda w: (len(w), w))
     parts = []
-    with torch.inference_mode(), torch.autocast("cpu", torch.bfloat16):
+    with torch.inference_mode():
         for at in range(0, len(known), 512):
             pieces = tokenizer(
                 known[at : at + 512],
@@ -35,7 +35,7 @@ def encoder_classes(encoder: str, words: Sequence[str]) -> WordClasses:
                 return_tensors="pt",
             )
             states = network(**pieces).last_hidden_state * pieces["attention_mask"][..., None]
-            parts.append(states.sum(1).float().numpy())
+            parts.append(states.sum(1).numpy())
     vectors = _unit(np.concatenate(parts))
     vectors = _unit(vectors - vectors.mean(axis=0))
     return WordClasses.of(known, [spherical_k_means(vectors, size) for size in GRAINS])
