@@ -53,6 +53,22 @@ def test_closing_marks_are_raised_unless_they_close_a_pair():
         assert raised.end.tolist() == expected.end.tolist()
 
 
+@pytest.mark.parametrize(
+    ("subject", "complement", "phrases"),
+    [
+        ('(NNP ") (NNP Li)', '(NN tea) (. .) (NN ")', ["Li", "tea"]),
+        ("(NP (NN :-RRB-)) (NNP Li)", "(NN tea) (NNS !!!)", ["Li", "tea"]),
+        ('(JJ ") (NNP Li) (NN ")', "(NN tea) (SYM !!!)", ['" Li "', "tea !!!"]),
+    ],
+)
+def test_marks_taken_for_words_leave_the_edges_of_phrases(subject, complement, phrases):
+    written = parse_trees(f"(S (NP {subject}) (VP (VBD had) (NP {complement})))").trees
+    categories, trees = one_style(written)
+    words, nodes = trees.words.tolist(), np.flatnonzero(categories.isin({"NP"}))
+    assert [" ".join(words[trees.start[n] : trees.end[n]]) for n in nodes] == phrases
+    assert trees.leaf.tolist() == written.leaf.tolist()
+
+
 def test_taking_and_concatenating_sentences():
     lines = ["(TOP (NP (DT a) (NN cat)))\n", "(())\n", "(TOP (S (VP (VB go))))\n"]
     batch = parse_trees("".join(lines))

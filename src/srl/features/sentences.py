@@ -171,9 +171,12 @@ class Sentences:
         """Per sentence, the kind of tree that it shows itself to be, which bears on its errors."""
         written, under_pp = self.trees.categories, self.having("PP")[self.trees.parent]
         is_to = self.forms.isin({"to"})[self.trees.start] & self.trees.is_leaf & under_pp
+        is_pause = self.forms.isin({"-", "...", ";"})[self.trees.start] & self.trees.is_leaf
+        is_stray = self.is_punctuation[:-1] & ~written.isin(PUNCTUATION)
+        newer_tag = is_to & written.isin({"IN"}) | is_pause & written.isin({",", "."})
         signs = {
-            "older": is_to & written.isin({"TO"}),
-            "newer": is_to & written.isin({"IN"}) | written.isin(_NEWER_LABELS),
+            "older": is_to & written.isin({"TO"}) | is_pause & written.isin({":"}) | is_stray,
+            "newer": newer_tag | written.isin(_NEWER_LABELS),
             "functions": self.function.codes[:-1] != 0,
         }
         shown = np.zeros(len(self.trees), np.intp)

@@ -1,9 +1,12 @@
 """Bringing the trees of different treebanks and parsers to one style, for labelling."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
+from srl.syntax.arrays import Ints
+from srl.syntax.heads import PUNCTUATION
 from srl.syntax.strings import Strings
 from srl.syntax.trees import Trees
 
@@ -21,11 +24,17 @@ _AUXILIARY_TAGS = {
 }
 
 
-def one_style(trees: Trees) -> tuple[Strings, Trees]:
-    """Each node's category in the newer Penn style, and the trees with closing marks raised.
+_MARK_TAGS = ("''", ".", "-LRB-", "-RRB-", "NFP")  # for the groups of _MARK
+_MARK = re.compile(r"""(["“”]|‘’|’’)|([.!?…]+)|([\[<]+)|([\]>]+)|([-_=*]{2,}|[—–·|]|[:;]-?[()])""")
+_CAN_TAG_MARKS = PUNCTUATION | {"SYM"}
+_HIGHEST_RISE = 40  # levels
 
-    Charniak's AUX becomes a verb tag, and the preposition `to` becomes IN. Nodes keep their
-    numbers.
+
+def one_style(trees: Trees) -> tuple[Strings, Trees]:
+    """Each node's category in the newer Penn style, and the trees with marks raised.
+
+    Charniak's AUX becomes a verb tag, the preposition `to` becomes IN, and a mark that was taken
+    for a word gets a mark's tag. Nodes keep their numbers.
     """
     category = trees.categories.map(lambda name: _SAME.get(name, name))
     ids, table = category.ids.copy(), [*category.table, "IN"]
@@ -35,26 +44,55 @@ def one_style(trees: Trees) -> tuple[Strings, Trees]:
         words = trees.words.take(trees.start[nodes]).tolist()
         tags = Strings.of(_AUXILIARY_TAGS.get(word.lower(), "VBP") for word in words)
         ids[nodes], table = tags.ids + len(table), table + tags.table
-    category = Strings(ids, table).compact()
-    return category, _raise_marks(trees, category)
+    strays, kinds = _stray_marks(trees)
+    ids[strays] = kinds + len(table)
+    category = Strings(ids, [*table, *_MARK_TAGS]).compact()
+    return category, _raise_marks(trees, category, strays)
 
 
-def _raise_marks(trees: Trees, category: Strings) -> Trees:
+def _stray_marks(trees: Trees) -> tuple[Ints, Ints]:
+    """The nodes that hold only a mark with a word's tag, and their places in `_MARK_TAGS`.
+
+    A parser trained on newspapers has never seen a straight quote or `!!!`.
+    """
+    matches = map(_MARK.fullmatch, trees.words.table)
+    kind = np.array([match.lastindex if match else 0 for match in matches], np.intp)
+    kind = kind[trees.words.ids]
+    words = np.flatnonzero(kind)
+    kind[words[trees.categories.take(trees.leaf[words]).isin(_CAN_TAG_MARKS)]] = 0
+    if not kind.any():
+        return words[:0], words[:0]
+    nodes = np.flatnonzero((trees.end - trees.start == 1) & (trees.parent >= 0))
+    nodes = nodes[kind[trees.start[nodes]] > 0]
+    return nodes, kind[trees.start[nodes]] - 1
+
+
+def _raise_marks(trees: Trees, category: Strings, strays: Ints) -> Trees:
     """Move a mark out of the phrases that it ends, as in Collins's `(NP (NN Today) (, ,))`.
 
-    It stays in the sentence's top phrase, and in a phrase where it closes a pair of commas.
+    A stray also leaves those that it begins. A mark stays in the sentence's top phrase, and in a
+    phrase where it is one of a pair of commas or of quotes.
     """
-    parent, end = trees.parent.copy(), trees.end.copy()
-    marks = np.flatnonzero(category.isin({",", ".", ":"}) & trees.is_leaf)
-    is_comma = category.isin({","})
-    commas = np.bincount(parent[is_comma & trees.is_leaf], minlength=len(parent))
-    while len(marks):
+    parent, start, end = trees.parent.copy(), trees.start.copy(), trees.end.copy()
+    is_stray = np.zeros(len(parent), bool)
+    is_stray[strays] = ~category.take(strays).isin({"-LRB-", "-RRB-"})
+    marks = np.flatnonzero(category.isin({",", ".", ":"}) & trees.is_leaf | is_stray)
+    marks = marks[~is_stray[parent[marks]]]
+    kinds = category.take(marks)
+    is_comma, is_quote, can_open = kinds.isin({","}), kinds.isin({"''"}), is_stray[marks]
+    commas = np.bincount(parent[marks[is_comma]], minlength=len(parent))
+    quotes = np.append(0, np.cumsum(category.take(trees.leaf).isin({"``", "''"})))
+    for _ in range(_HIGHEST_RISE):
         phrase = parent[marks]
-        above = parent[phrase]
-        rises = (end[phrase] == end[marks]) & (trees.start[phrase] < trees.start[marks])
-        rises &= (above >= 0) & (parent[above] >= 0)
-        rises &= ~is_comma[marks] | (commas[phrase] == (phrase == trees.parent[marks]))
-        marks = marks[rises]
-        end[phrase[rises]] -= 1
-        parent[marks] = above[rises]
-    return replace(trees, parent=parent, end=end)
+        above, first, last = parent[phrase], start[phrase], end[phrase]
+        free = (above >= 0) & (parent[above] >= 0) & (last - first > 1)
+        free &= ~is_comma | (commas[phrase] == (phrase == trees.parent[marks]))
+        free &= ~is_quote | ((quotes[last] - quotes[first]) & 1 == 1)
+        closes = free & (last == end[marks])
+        end[phrase[closes]] -= 1
+        opens = free & can_open & (first == start[marks]) & (last == end[phrase])
+        start[phrase[opens]] += 1
+        if not (rises := opens | closes).any():
+            break
+        parent[marks[rises]] = above[rises]
+    return replace(trees, parent=parent, start=start, end=end)

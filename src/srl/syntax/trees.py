@@ -80,9 +80,9 @@ class Trees:
     @cached_property
     def is_leaf(self) -> Flags:
         """Per node, whether it is a word's tag."""
-        result = np.ones(len(self.parent), bool)
-        result[:-1] = self.parent[1:] != np.arange(len(self.parent) - 1)
-        return result
+        result = np.ones(len(self.parent) + 1, bool)
+        result[self.parent] = False
+        return result[:-1]
 
     @cached_property
     def leaf(self) -> Ints:
