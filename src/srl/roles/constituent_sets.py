@@ -61,7 +61,7 @@ _FULL = FeatureSet.chosen(
         "wordless_belief": "slot marker",
         **dict.fromkeys(["path", "phrase_type", "first_tag", "last_tag", "complements"], ""),
     },
-    cost=0.0035,
+    cost=0.005,
 ).alone(
     "roleset predicate slot route path marker phrase_type head_word head_tag first_word first_tag "
     "last_word last_tag content_word content_class content_subclass content_ending content_uses "
