@@ -83,6 +83,21 @@ def test_each_tree_gets_a_sentence_in_order(labeler):
     assert labeler.label([]) == []
 
 
+def test_no_item_of_a_list_vanishes(labeler):
+    found = labeler.label([RICE, "", Tree("S", []), RICE])
+    assert [sentence.unparsed for sentence in found] == [False, True, True, False]
+    with pytest.raises(srl.SrlError, match="label_text"):
+        labeler.label([RICE, "Rice was sold."])
+    found = labeler.label_tokens([[], ["x" * 20_000], ["\ud800"], ["-LRB-"]])
+    assert [(s.words, bool(s.error)) for s in found] == [((), 0), ((), 1), ((), 1), (("(",), 0)]
+
+
+@pytest.mark.parametrize(("verb", "lemma"), [("pur\xadchased", "purchase"), ("ﬁxed", "fix")])
+def test_soft_hyphens_and_ligatures_change_nothing(labeler, verb, lemma):
+    [sentence] = labeler.label_text(f"Mia {verb} the boat.")
+    assert roles(sentence) == {lemma: [("ARG0", "Mia"), ("ARG1", "the boat")]}
+
+
 def test_tokens_and_tree_leaves_keep_their_brackets(labeler):
     words = ("Pack", "item(s)", ":)")
     assert labeler.label_tokens([words])[0].words == words

@@ -9,23 +9,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import msgspec
-import numpy as np
 
 from srl.errors import SrlError
-from srl.formats.escapes import escape
+from srl.formats.escapes import escape, escape_field
 from srl.formats.inputs import read_string
-from srl.formats.limits import MAX_WORDS, TOO_MANY_WORDS
 from srl.formats.outputs import FORMATS
+from srl.formats.text import Sentence as Line
+from srl.formats.text import TextBlock
+from srl.formats.tree_marks import FAILURE
 from srl.roles.arguments import Choices
 from srl.roles.bundle import bundled
+from srl.roles.systems import LABELERS
 from srl.roles.task import Labelling
-from srl.syntax.arrays import offsets
 from srl.syntax.batch import Batch
-from srl.syntax.strings import Strings
-from srl.syntax.trees import Trees
 
 if TYPE_CHECKING:
     from nltk import Tree
+
+_NO_TREE = "(())"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,7 @@ class Sentence:
     frames: tuple[Frame, ...]
     text: str | None = None  # as it stood in text input
     error: str | None = None  # why it could not be read; it then has no words
+    unparsed: bool = False  # it has no words because the parser gave no tree
 
 
 class Labeler:
@@ -67,9 +69,9 @@ class Labeler:
 
     def label(self, trees: str | Tree | Iterable[str | Tree]) -> list[Sentence]:
         """A sentence for each tree: bracket strings of any number of trees, or `nltk.Tree`s."""
-        items = [trees] if isinstance(trees, str) or hasattr(trees, "label") else trees
-        text = "\n".join(item if isinstance(item, str) else _brackets(item) for item in items)
-        return self._run(read_string(text, "trees"))
+        if not isinstance(trees, str):
+            trees = "\n".join(map(_item_text, [trees] if hasattr(trees, "label") else trees))
+        return self._run(read_string(trees, "trees"))
 
     def label_text(self, text: str, lines: bool = False) -> list[Sentence]:
         """Running text or, with `lines`, a sentence a line."""
@@ -77,7 +79,7 @@ class Labeler:
 
     def label_tokens(self, sentences: Iterable[Sequence[str]]) -> list[Sentence]:
         """Sentences already split into treebank tokens."""
-        return self._run(_token_batches(iter(sentences)))
+        return self._run(_token_batches(sentences))
 
     def _run(self, batches: Iterable[Batch]) -> list[Sentence]:
         records = (FORMATS["jsonl"].write(self._label(batch)) for batch in batches)
@@ -97,8 +99,21 @@ def load(
     """
     if predicates not in ("all", "verbs") or not 0 <= threshold <= 1:
         raise ValueError("predicates is 'all' or 'verbs', and threshold lies between 0 and 1")
+    if system not in (None, *LABELERS):
+        raise ValueError(f"system is one of {', '.join(LABELERS)}")
     path = bundled(system or "cbc") if model is None else Path(model)
     return Labeler(Labelling(path, Choices(predicates, threshold=threshold), system))
+
+
+def _item_text(item: str | Tree) -> str:
+    """No item may vanish, or results would shift. A file's lines, which end as such, may."""
+    if not isinstance(item, str):
+        return _brackets(item) if len(item) else _NO_TREE
+    if "(" in item or ")" in item or item.endswith("\n") or item == FAILURE.decode():
+        return item
+    if item.strip():
+        raise SrlError(f"{item[:40]!r} is not a bracketed tree; for plain text, use label_text")
+    return _NO_TREE
 
 
 def _brackets(tree: Tree) -> str:
@@ -117,16 +132,13 @@ def _brackets(tree: Tree) -> str:
     return "".join(pieces).lstrip()
 
 
-def _token_batches(sentences: Iterator[Sequence[str]]) -> Iterator[Batch]:
-    done = 0
-    while some := list(islice(sentences, 1000)):
-        for number, words in enumerate(some, done + 1):
+def _token_batches(sentences: Iterable[Sequence[str]]) -> Iterator[Batch]:
+    numbered = enumerate(sentences, 1)
+    while some := list(islice(numbered, 1000)):
+        for number, words in some:
             if isinstance(words, str):
                 raise TypeError("label_tokens takes a list of tokens for each sentence")
-            if len(words) > MAX_WORDS or not all(words):
-                cause = TOO_MANY_WORDS if all(words) else "an empty token"
-                raise SrlError(f"<tokens>:{number}: {cause}")
-        first_word = offsets(np.array([len(words) for words in some]))
-        trees = Trees.flat(Strings.of(word for words in some for word in words), first_word)
-        yield Batch(trees, "<tokens>", done + 1 + np.arange(len(some)), done, parsed=False)
-        done += len(some)
+            if not all(words):
+                raise SrlError(f"<tokens>:{number}: an empty token")
+        lines: list[Line] = [(n, " ".join(map(escape_field, words))) for n, words in some]
+        yield TextBlock("<tokens>", "tokens", lines).read()

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -46,6 +47,29 @@ def f1(model, options=""):
 @pytest.mark.parametrize("options", ["", "--arguments given"])
 def test_the_three_commands_learn_a_toy_corpus(here, options):
     assert f1("my.model", options) > 97
+
+
+def test_a_corpus_may_number_its_roles_against_the_lexicon(here):
+    for path in here.glob("*.conll"):
+        path.write_text(path.read_text().replace("ARG2", "ARG5"))
+    srl("featurize train.conll -o own.svm")
+    srl("train-ova own.svm -o own.model")
+    assert f1("own.model") > 97
+
+
+@pytest.mark.parametrize("command", ["label", "featurize -o new.svm"])
+def test_columns_without_tags_or_words_are_refused(here, command):
+    rows = (here / "dev.conll").read_text()
+    (here / "dummy.conll").write_text(re.sub(r"(?m)^((?:\S+ ){4})\S+", r"\1_", rows))
+    assert "dummy.conll:1: the part-of-speech tags" in srl(f"{command} dummy.conll", 1)
+    srl("convert --format props dev.conll -o dev.props")
+    assert "has no words" in srl(f"{command} dev.props", 1)
+
+
+def test_chunks_are_not_taken_for_a_parse(here):
+    srl("label --system chunker2 dev.conll -o flat.conll")
+    srl("label flat.conll -o again.conll")
+    assert "(ARG0*" in (here / "again.conll").read_text()
 
 
 @pytest.mark.parametrize(

@@ -380,3 +380,8 @@ def test_public_trees_read(shared):
         "dkpro-tree_with_parentheses_orig": ["( (CNN) ) ."],
         "dkpro-tree_with_trace": ["Go to your room !"],
     }
+
+
+def test_an_empty_n_best_list_keeps_its_place():
+    assert len(parse_trees(f"1 a\n-3\n{RICE}\n\n0 b\n\n1 c\n-3\n{TEA}\n")) == 3
+    assert len(parse_trees(f"{RICE}\n\n0 errors\n\n{TEA}\n")) == 2

@@ -59,6 +59,8 @@ def test_closing_marks_are_raised_unless_they_close_a_pair():
         ('(NNP ") (NNP Li)', '(NN tea) (. .) (NN ")', ["Li", "tea"]),
         ("(NP (NN :-RRB-)) (NNP Li)", "(NN tea) (NNS !!!)", ["Li", "tea"]),
         ('(JJ ") (NNP Li) (NN ")', "(NN tea) (SYM !!!)", ['" Li "', "tea !!!"]),
+        ("(NNP ___)", "(DT a) (NN ?)", ["___", "a ?"]),
+        ("(NNP Li) (NN ;)", '(DT a) (CD 12) (NN ")', ["Li", 'a 12 "']),
     ],
 )
 def test_marks_taken_for_words_leave_the_edges_of_phrases(subject, complement, phrases):

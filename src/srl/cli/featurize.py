@@ -132,7 +132,9 @@ def command(
                 raise click.UsageError(f"--{flag} goes with --system {takers}")
         try:
             usual = "spans" if switches["two_pass"] else "full"
-            chosen = system_named(system or "cbc").feature_set(features or usual, without)
+            chosen = system_named(system or "cbc").feature_set(
+                usual if features is None else features, without
+            )
         except SrlError as error:
             raise click.UsageError(str(error)) from None
         schema = new_schema(system or "cbc", chosen, settings, models)

@@ -102,12 +102,12 @@ def command(
         predicates = "given"
     if predicates == "given" and kind in ("trees", *TEXT_KINDS):
         raise click.UsageError("given predicates and arguments come from a column file")
+    if model is not None and kind in (None, "libsvm") and _classified_plainly(path, batch):
+        return
     source: Source = Reader(kind, batch.encoding)
     if trees is not None:
         source = ColumnsWithTrees(trees, kind, batch.encoding)
     elif kind == "libsvm":
-        if _classified_plainly(path, batch):
-            return
         source = Featurized(str(path))
     choices = Choices(predicates, arguments == "given", all_nodes, threshold)
     task = Labelling(path, choices, system, kind in TEXT_KINDS)

@@ -53,6 +53,7 @@ def command(
     Example:
       srl train-ova pruned.svm -o my.model
     """
+    from srl.errors import SrlError
     from srl.formats.atomic import atomic_output, refuse_overwrite
     from srl.svm.dataset import Dataset, files_of, has_side_files
     from srl.svm.plain import train_plain
@@ -62,6 +63,10 @@ def command(
     with progress("machines") as advance, atomic_output(output, compress=False) as file:
         training = Training(solver, cost, min_count, size, refit, jobs, advance, labels)
         if rows == "-" or has_side_files(rows):
-            train(Dataset.read(rows), training).write(file)
+            if not len(data := Dataset.read(rows)):
+                raise SrlError(
+                    f"{rows}: no rows, as {data.schema.system} has nothing to choose in its corpus"
+                )
+            train(data, training).write(file)
         else:
             train_plain(rows, training).write(file)

@@ -65,8 +65,11 @@ class Lexicon:
         lines = [self._lines[number].split("\t", 2) for number in distinct.tolist()]
         return Strings(ids, [f[0] for f in lines]), Strings(ids, [f[1] for f in lines])
 
+    def numbers_of(self, rolesets: Strings) -> Ints:
+        return np.array([self._numbers.get(r, -1) for r in rolesets.table], np.intp)[rolesets.ids]
+
     @cached_property
-    def numbers(self) -> dict[str, int]:
+    def _numbers(self) -> dict[str, int]:
         return {line.partition("\t")[0]: number for number, line in enumerate(self._lines)}
 
     @classmethod

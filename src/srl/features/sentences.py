@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 
@@ -31,8 +32,10 @@ _CLASS_BITS = {tag: sum(1 << i for i, t in enumerate(TAGS) if t[0] == tag[0]) fo
 
 
 def normal_form(word: str) -> str:
-    """Case-folded, with one spelling for quotes, brackets and `not`."""
-    word = word.lower().replace("’", "'")
+    """Case-folded, with one spelling for ligatures, quotes, brackets and `not`."""
+    if not word.isascii():
+        word = normalize("NFKC", word).replace("’", "'").replace("\N{SOFT HYPHEN}", "")
+    word = word.lower()
     return _SPELLINGS.get(word, word)
 
 

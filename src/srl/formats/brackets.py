@@ -56,9 +56,9 @@ def read_trees(records: Records) -> Batch:
     faults, lines = records.checked()
     data = _plainly_spaced(records)
     trees = build_trees(data, records.start, records.end, faults)
-    untagged = _untagged(trees)
-    if untagged.any():
-        faults[untagged] = Fault.DUMMY_TAGS
+    lacking = untagged(trees)
+    if lacking.any():
+        faults[lacking] = Fault.DUMMY_TAGS
         trees = build_trees(data, records.start, records.end, faults)
     trees = replace(trees, words=unescaped(trees.words))
     return Batch(trees, records.source, records.lines, faults=records.messages(faults, lines))
@@ -89,7 +89,7 @@ def unescaped(words: Strings) -> Strings:
     return Strings(words.ids, [unescape(w) if "B-" in w or "\\" in w else w for w in words.table])
 
 
-def _untagged(trees: Trees) -> Flags:
+def untagged(trees: Trees) -> Flags:
     """Per sentence, whether its tags could not show a verb: `(_ left)`, `(VP left)`, `(XX left)`.
 
     Treebanks tag the odd fragment `XX`, so that is a fault only under a verb phrase.

@@ -10,10 +10,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from srl.formats.brackets import build_trees, unescaped
+from srl.errors import SrlError
+from srl.formats.brackets import build_trees, unescaped, untagged
 from srl.formats.fields import Damaged, Fields
 from srl.formats.layouts import CONLL_2012, Layout
-from srl.formats.records import PADDING, Fault, Records, cut_blocks
+from srl.formats.records import CAUSES, PADDING, Fault, Records, cut_blocks
 from srl.formats.row_scanning import RowSplitter, spell_trees
 from srl.syntax.arrays import Ints, grouped, offsets, ranges
 from srl.syntax.batch import Batch
@@ -31,6 +32,20 @@ _SHORT_ROLE = re.compile(r"^((?:[CR]-)*)A(?=[0-9A]\b|M\b)")
 def long_role(role: str) -> str:
     """`A0` gives `ARG0`, and `R-AM-TMP` gives `R-ARGM-TMP`."""
     return _SHORT_ROLE.sub(r"\1ARG", role)
+
+
+def require_words(batch: Batch) -> None:
+    if len(batch.trees.words) and batch.trees.words[0] == NO_WORD:
+        raise SrlError(
+            f"{batch.source}: a props file has no words; `srl convert --words` adds them"
+        )
+
+
+def require_tags(batch: Batch) -> None:
+    """Columns are scored whatever their tags, so the reader leaves this check to labelers."""
+    lacking = np.flatnonzero(untagged(batch.trees))
+    if 2 * len(lacking) > len(batch):
+        raise SrlError(f"{batch.where(lacking[0])}: {CAUSES[Fault.DUMMY_TAGS]}")
 
 
 def frame_file(roleset: str) -> str:
@@ -141,7 +156,18 @@ def _trees(layout: Layout, fields: Fields) -> tuple[Trees, bool]:
     fields.require(faults != Fault.TOO_DEEP, Fault.TOO_DEEP)
     fields.require(np.diff(trees.first_word) == fields.lengths, Fault.BAD_PARSE_BITS)
     blank = set(tags.table) == {NO_TAG} and len(trees.parent) <= len(words) + len(trees)
-    return replace(trees, words=words).with_tags(tags), not blank
+    return replace(trees, words=words).with_tags(tags), not (blank or _are_chunks(trees))
+
+
+def _are_chunks(trees: Trees) -> bool:
+    """As `chunker2` writes them: no phrase holds another, yet a verb phrase has a sister."""
+    if not set(trees.labels.table).isdisjoint(("S", "SQ", "SINV")):
+        return False
+    phrases = np.flatnonzero(~trees.is_leaf & (trees.parent >= 0))
+    root, labels = trees.parent[phrases], trees.labels.take(phrases)
+    return bool(
+        (trees.parent[root] < 0).all() and (labels.isin({"VP"})[1:] & (root[1:] == root[:-1])).any()
+    )
 
 
 def _closed(brackets: bytes, edges: Ints, sentences: Ints) -> tuple[bytes, Ints]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from srl.errors import SrlError
 from srl.formats.atomic import atomic_output, refuse_overwrite
-from srl.formats.columns import NO_WORD
+from srl.formats.columns import require_words
 from srl.formats.companions import TREE_SUFFIXES, Companions
 from srl.formats.inputs import read_batches
 from srl.formats.outputs import Format
@@ -77,7 +77,7 @@ def _has_pointers(path: str, encoding: str) -> bool:
 def _check_enough(batch: Batch, format_name: str) -> None:
     if not len(batch.trees.words):
         return
-    if format_name != "props" and batch.trees.words[0] == NO_WORD:
-        raise SrlError(f"{batch.source}: a props file has no words; give them with --words")
+    if format_name != "props":
+        require_words(batch)
     if format_name == "trees" and not batch.parsed:
         raise SrlError(f"{batch.source}: has no trees; `srl parse` makes them")

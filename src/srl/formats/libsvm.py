@@ -63,6 +63,8 @@ def read_rows(file: BinaryIO, source: str) -> Iterator[SparseRows]:
             line += data.count(b"\n")
             raise SrlError(f"{source}:{line}: a line of over {MAX_LINE_BYTES:,} bytes")
         data += rest
+        if b"\r" in data:
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         yield _parse((data.removeprefix(b"\xef\xbb\xbf") if line == 1 else data), source, line)
         line += data.count(b"\n")
 

@@ -31,7 +31,7 @@ _BLOCK_SENTENCES, _BLOCK_CHARACTERS = 1000, 80_000
 _LINE_END = re.compile("\n")
 _PARAGRAPH_END = re.compile(r"\n[^\S\n]*\n|[\f\u2029]")
 _VISIBLE = re.compile(r"[^\s\0-\x20\u200b\ufeff]")
-_BAD_BYTE = re.compile("[\udc80-\udcff]")  # as the decoder passes it on
+_BAD_BYTE = re.compile("[\ud800-\udfff]")  # the decoder passes it on as a lone surrogate
 _CLOSERS = "\"'”’»)]"
 # sentencex never splits within quotes or brackets, and treebanks do, so it is not shown them.
 _HIDDEN = re.compile(r"""[\s\0-\x20"“”«»()\[\]`‘]|(?<!\w)['’]|['’](?!\w)|[!?](?=[!?])""")

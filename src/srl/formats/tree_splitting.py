@@ -75,6 +75,7 @@ class TreeSplitter:
     listed: cython.Py_ssize_t  # trees to come in this n-best list
     scored: cython.bint
     chosen: cython.bint
+    has_lists: cython.bint
     saw_text = cython.declare(cython.bint, visibility="readonly")
 
     def __init__(self) -> None:
@@ -155,6 +156,7 @@ class TreeSplitter:
         self.group_indent = self.indent
         self.listed = self.listed if self.scored else 0
         self.spent = self.listed > 0 and self.chosen
+        self.has_lists |= self.listed > 0
         self.listed -= self.listed > 0
         self.chosen, self.scored, self.prose = True, False, False
 
@@ -255,7 +257,7 @@ class TreeSplitter:
             pass
         elif tree is None and self.fresh and (header := marks.NBEST(text)):
             self.listed, self.chosen, self.scored = int(header[1]), False, False
-            if text.startswith(b"0\t"):
+            if not self.listed and (self.has_lists or b"\t" in text):  # `0 errors` alone is prose
                 self.open_group()
                 self.add(self.at, Fault.NONE)
         elif marks.SCORES(text):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -20,7 +21,7 @@ _HEAD, _TAIL = 3, 2  # the pieces kept of a long word, such as a URL
 _VIEW = 384  # pieces encoded at a time: their vectors stay in the processor's cache
 _LONGEST = 60  # characters of a word that are read
 _PLAIN = str.maketrans("‘’‚´`“”„«»", "'''''" + '"""""')
-_SPELLINGS = {"''": '"', "—": "--", "–": "-", "…": "..."}
+_SPELLINGS = {"''": '"', "—": "--", "–": "-"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,9 +80,9 @@ def _parts(start: int, end: int, length: int) -> Iterator[tuple[Ints, tuple[int,
 def _plain(word: str) -> str:
     if len(word) > _LONGEST:
         word = word[: _LONGEST // 2] + word[-_LONGEST // 2 :]
-    if word.isalnum():
+    if word.isalnum() and word.isascii():
         return word
-    word = word.translate(_PLAIN)
+    word = normalize("NFKC", word.translate(_PLAIN))
     return _SPELLINGS.get(word, word)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from srl.features.constituents import CONSTITUENT, Constituents
 from srl.features.predicates import Predicates
 from srl.features.sentences import Sentences
 from srl.features.systems import Examples, System
+from srl.roles.allowed import allowed_roles
 from srl.roles.arguments import Arguments, Choices
 from srl.roles.candidates import Candidates, candidates, holds, span_keys
 from srl.roles.constituent_sets import SETS, WITHOUT_WORDS
@@ -21,7 +21,7 @@ from srl.roles.gold import gold_frames
 from srl.roles.senses import gold_predicates
 from srl.svm.classifier import FILTER, NULL, Classifier, log_softmax
 from srl.svm.model import Model
-from srl.syntax.arrays import Flags, Floats, Ints
+from srl.syntax.arrays import Floats, Ints
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
@@ -97,8 +97,8 @@ def choose_arguments(
         gains[:, 0] = -np.inf
     else:  # after hard pruning, the filter alone knows NULL
         gains, probability = probability.copy(), probability * passed[:, None]
-    if "roleset" in classifier.features:
-        allowed = _allowed(classifier.labels)[p.s.lexicon.roles[p.roleset[c.frame]]]
+    if "roleset" in classifier.features and not classifier.options.get("any_role"):
+        allowed = allowed_roles(classifier.labels)[p.s.lexicon.roles[p.roleset[c.frame]]]
         gains = np.where(allowed, gains, -np.inf)
     role = best_frames(gains, classifier.labels, c.frame, c.start, c.end)
     row = np.flatnonzero(role >= 0)
@@ -117,13 +117,6 @@ def _filtered(system: System[Any], c: Candidates, unless_hard: bool) -> tuple[Ca
             rows = np.flatnonzero(1 - belief <= null_filter.options.get("threshold", 1))
     rows = rows[np.argsort(c.frame[rows] << 32 | c.start[rows], kind="stable")]
     return c.take(rows), belief[rows]
-
-
-def _allowed(roles: list[str]) -> Flags:
-    """By a roleset's bits and by role, whether the roleset allows the role."""
-    numbered = [re.search("ARG([0-6])", role) for role in roles]
-    bits = np.array([1 << int(match[1]) if match else 0 for match in numbered])
-    return np.arange(256)[:, None] & bits == bits
 
 
 def _classify_given(p: Predicates, classifier: Classifier) -> Arguments:

@@ -14,6 +14,7 @@ import numpy as np
 from srl.errors import SrlError
 from srl.features.featurizer import featurize
 from srl.features.lexicon import Lexicon
+from srl.roles.allowed import Obedience
 from srl.roles.bundle import gather_support
 from srl.roles.gold import sampled, unmasked
 from srl.roles.sources import with_trees
@@ -62,10 +63,17 @@ class Corpus:
     def featurize(self, schema: Schema, min_count: int = 1) -> Dataset:
         schema = replace(schema, support={n: p for n, p in schema.support.items() if n != FILTER})
         supports: WeakKeyDictionary[Batch, Model] = WeakKeyDictionary()
-        batches, system = self._batches(schema, supports), system_named(schema.system)
-        return featurize(batches, system, schema, min_count, supports.__getitem__)
+        system, obedience = system_named(schema.system), Obedience()
+        batches = self._batches(schema, supports, obedience)
+        data = featurize(batches, system, schema, min_count, supports.__getitem__)
+        if obedience.has_own_numbering():
+            options = schema.options | {"any_role": True}
+            data = replace(data, schema=replace(data.schema, options=options))
+        return data
 
-    def _batches(self, schema: Schema, supports: MutableMapping[Batch, Model]) -> Iterator[Batch]:
+    def _batches(
+        self, schema: Schema, supports: MutableMapping[Batch, Model], obedience: Obedience
+    ) -> Iterator[Batch]:
         for path, trees, held_out in zip_longest(self.paths, self.trees, self.held_out):
             support = Model(schema.system, schema.support | _stand_ins(held_out, schema))
             batches = system_named(schema.system).read(path, self.encoding)
@@ -77,6 +85,8 @@ class Corpus:
                     lexicon = support.open("lexicon", Lexicon.from_part)
                     batch = sampled(batch, lexicon, self.per_roleset)
                 batch = prepare(batch, support, _refuse_to_parse)
+                if "roleset" in schema.features.names and batch.frames is not None:
+                    obedience.add(batch.frames, support.open("lexicon", Lexicon.from_part))
                 supports[batch] = support
                 yield batch
                 self.advance(len(read))

@@ -56,4 +56,7 @@ def find_predicates(s: Sentences, verbs_only: bool) -> Ints:
     if PREDICATES.name not in s.model.parts:
         return verbs
     classifier, word = PREDICATES.classifier(s.model), verbs if verbs_only else _candidates(s)
-    return word[classifier.odds(PREDICATE.codes(Predicates(s, word), classifier.features)) > 0]
+    p = Predicates(s, word)
+    # The lexicon knows every true verb in training, so the classifier never meets a new one.
+    is_new_verb = (p.roleset < 0) & s.having("VP")[p.parent]
+    return word[is_new_verb | (classifier.odds(PREDICATE.codes(p, classifier.features)) > 0)]

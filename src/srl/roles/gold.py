@@ -48,8 +48,7 @@ def sampled(batch: Batch, lexicon: Lexicon, per_roleset: int) -> Batch:
         return batch
     counts = np.ones(len(lexicon.roles))
     np.maximum.at(counts, lexicon.roleset, lexicon.count)
-    numbers = np.array([lexicon.numbers.get(r, -1) for r in frames.rolesets.table], np.intp)
-    chance = per_roleset / counts[numbers[frames.rolesets.ids]]
+    chance = per_roleset / counts[lexicon.numbers_of(frames.rolesets)]
     kept = np.random.default_rng(batch.first).random(len(frames)) < chance
     frames = frames.take(np.flatnonzero(kept))
     return replace(batch, frames=frames).take(np.unique(batch.trees.sentence[frames.predicate]))

@@ -139,7 +139,7 @@ _FULL = FeatureSet.chosen(
 
 def _examples(batch: Batch, model: Model, options: dict[str, Any]) -> Examples[Senses]:
     s, gold = Sentences(batch, model), gold_frames(batch)
-    truth = roleset_numbers(s, gold.rolesets)
+    truth = s.lexicon.numbers_of(gold.rolesets)
     senses = Senses.of(Predicates(s, gold.predicate))
     is_right = senses.roleset == truth[senses.frame]
     usable = np.bincount(senses.frame, is_right, len(gold)) > 0
@@ -152,10 +152,6 @@ def _examples(batch: Batch, model: Model, options: dict[str, Any]) -> Examples[S
 
 
 SENSES = System("senses", SENSE, {"full": _FULL}, _examples, needs=("lexicon",))
-
-
-def roleset_numbers(s: Sentences, rolesets: Strings) -> Ints:
-    return np.array([s.lexicon.numbers.get(r, -1) for r in rolesets.table], np.intp)[rolesets.ids]
 
 
 def choose_senses(s: Sentences, words: Ints) -> Predicates:
@@ -183,5 +179,5 @@ def gold_predicates(s: Sentences) -> Predicates:
     gold = gold_frames(s.batch)
     chosen = choose_senses(s, gold.predicate)
     is_skeleton = s.is_skeleton[gold.predicate]
-    roleset = np.where(is_skeleton, roleset_numbers(s, gold.rolesets), chosen.roleset)
+    roleset = np.where(is_skeleton, s.lexicon.numbers_of(gold.rolesets), chosen.roleset)
     return Predicates(s, gold.predicate, roleset, chosen.particle)

@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from srl.features.systems import System
+from srl.formats.columns import require_tags, require_words
 from srl.roles.arguments import ArgumentLabeler
 from srl.svm.model import Model
 from srl.syntax.batch import Batch
@@ -49,12 +50,15 @@ def prepare(batch: Batch, model: Model, parse: Callable[[Batch], Batch]) -> Batc
 
     A model with a chunker among its parts makes flat trees from the words alone.
     """
+    require_words(batch)
     if model.system in _TAGGERS:
         return batch
     if "chunks" in model.parts:
         batch = resolve_name("srl.taggers.chunks:chunked")(batch, model)
     elif not batch.parsed:
         batch = parse(batch)
+    elif batch.frames is not None:
+        require_tags(batch)
     if "entities" in model.parts and batch.entities is None:
         tag_entities = resolve_name("srl.taggers.entities:tag_entities")
         batch = replace(batch, entities=tag_entities(batch, model))

@@ -24,8 +24,15 @@ _AUXILIARY_TAGS = {
 }
 
 
-_MARK_TAGS = ("''", ".", "-LRB-", "-RRB-", "NFP")  # for the groups of _MARK
-_MARK = re.compile(r"""(["“”]|‘’|’’)|([.!?…]+)|([\[<]+)|([\]>]+)|([-_=*]{2,}|[—–·|]|[:;]-?[()])""")
+_MARKS = {  # by tag
+    "''": "[\"“”]|``|''|‘’|’’",
+    ".": "[.!?…]+",
+    ",": "[,;]",
+    "-LRB-": r"[\[<]+",
+    "-RRB-": r"[\]>]+",
+    "NFP": "[-=]{2,}|[—–·|]|[:;]-?[()]",
+}
+_MARK = re.compile("|".join(f"({pattern})" for pattern in _MARKS.values()))
 _CAN_TAG_MARKS = PUNCTUATION | {"SYM"}
 _HIGHEST_RISE = 40  # levels
 
@@ -46,12 +53,12 @@ def one_style(trees: Trees) -> tuple[Strings, Trees]:
         ids[nodes], table = tags.ids + len(table), table + tags.table
     strays, kinds = _stray_marks(trees)
     ids[strays] = kinds + len(table)
-    category = Strings(ids, [*table, *_MARK_TAGS]).compact()
+    category = Strings(ids, [*table, *_MARKS]).compact()
     return category, _raise_marks(trees, category, strays)
 
 
 def _stray_marks(trees: Trees) -> tuple[Ints, Ints]:
-    """The nodes that hold only a mark with a word's tag, and their places in `_MARK_TAGS`.
+    """The nodes that hold only a mark with a word's tag, and their places in `_MARKS`.
 
     A parser trained on newspapers has never seen a straight quote or `!!!`.
     """
@@ -60,6 +67,11 @@ def _stray_marks(trees: Trees) -> tuple[Ints, Ints]:
     kind = kind[trees.words.ids]
     words = np.flatnonzero(kind)
     kind[words[trees.categories.take(trees.leaf[words]).isin(_CAN_TAG_MARKS)]] = 0
+    # After these it is a word indeed: `a ?`, and the inches of `12 "`.
+    words = np.flatnonzero(kind)
+    before = trees.categories.take(trees.leaf[words - 1])
+    is_word = np.where(kind[words] == 1, before.isin({"CD"}), before.isin({"DT", "$"}))
+    kind[words[is_word & ~np.isin(words, trees.first_word)]] = 0
     if not kind.any():
         return words[:0], words[:0]
     nodes = np.flatnonzero((trees.end - trees.start == 1) & (trees.parent >= 0))
