@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import lzma
+import re
 import struct
 from contextlib import contextmanager
 from dataclasses import replace
@@ -127,7 +128,11 @@ def trees(random, note, folder):
 def columns(random, note, folder):
     data = note(damaged_bytes(random, random.choice([COLUMNS, [random.choice(COLUMNS)]])))
     layout = random.choice([PROPBANK, CONLL_2012, PROPS, BIO])
-    if random.random() < 0.3:
+    # A blank parse column is a fault beside parsed sentences, and no fault in a block of its own.
+    is_blank = layout.numbered and re.search(
+        rb"(?m)^[\0- ]*+(?:[^\0- ]++[\0- ]++){5}[-_][\0- ]", data
+    )
+    if random.random() < 0.3 and not is_blank:
         compare_splits(random, data, partial(column_blocks, source="f", layout=layout))
     outline(read_blocks(io.BytesIO(data)))
 
