@@ -18,10 +18,9 @@ if [ ! -f "$out/wordless.model" ]; then
         -o "$out/wordless.model"
 fi
 
-# EWT three times: with our parser's trees, with Charniak's, and with its own. MASC counts double.
-srl featurize "$ewt" "$ewt" "$ewt" "$masc" "$masc" "$skeletons" \
-    --trees "$held_out" --trees "$charniak" \
+# EWT three times: with our parser's trees, with Charniak's, and with its own.
+srl featurize "$ewt" "$ewt" "$ewt" "$masc" "$skeletons" --trees "$held_out" --trees "$charniak" \
     --with "$out/predicates.model" --with "$out/senses.model" --with "$out/wordless.model" \
     --per-roleset 100 --min-count 3 -o "$out/cbc.svm"
 srl prune "$out/cbc.svm" --threshold 0.975 --min-count 3 --size 0.7 -o "$out/cbc.pruned.svm"
-srl train-ova "$out/cbc.pruned.svm" --min-count 2 --labels 32 --size 13 -o "$out/cbc.model"
+srl train-ova "$out/cbc.pruned.svm" --min-count 2 --labels 32 --size 13.5 -o "$out/cbc.model"

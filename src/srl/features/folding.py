@@ -1,9 +1,10 @@
+# mypy: disable-error-code="valid-type"
 """The sequential loops behind features: folding several codes into one, and climbing trees."""
 
 import cython
 import numpy as np
 
-from srl.syntax.arrays import Codes, Ints
+from srl.syntax.arrays import Codes, Flags, Ints
 
 
 @cython.cfunc
@@ -46,7 +47,7 @@ def fold_lists(codes: Codes, offsets: Ints, compress: cython.bint) -> Codes:
     return result
 
 
-def sum_down(parents: Ints, weights: Ints) -> Ints:
+def sum_down(parents: Ints, weights: Flags) -> Ints:
     """Per node in preorder, the sum of its own weight and its ancestors'."""
     result = weights.astype(np.intp)
     total: cython.Py_ssize_t[::1] = result

@@ -1,3 +1,4 @@
+# mypy: disable-error-code="valid-type"
 """The libsvm text format: a label, then `index:value` items, a row to a line."""
 
 from collections.abc import Iterator

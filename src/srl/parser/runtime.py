@@ -48,7 +48,7 @@ class Parser:
 
     def __init__(self, model: Model, part: Part) -> None:
         self.settings, self._model = Settings(**part.settings), model
-        self.width, self.margin = (20, 8.0) if self.settings.paper_model else (4, 4.0)
+        self.width, self.margin = (20, 8.0) if self.settings.paper_model else (2, 2.5)
         self._features = part.array("features", np.float32, 2)
         self._tokenizer = None
         try:

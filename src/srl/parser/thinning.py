@@ -6,6 +6,8 @@ output, summed over the batches since the last cut. Layers compete for one budge
 
 from __future__ import annotations
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -21,7 +23,8 @@ class _Blocks:
         self.importance: Tensor | float = 0.0
 
     def observe(self) -> None:
-        gates = [(after.weight * after.weight.grad).sum(0) for _, after in self.pairs]
+        weights: list[Any] = [after.weight for _, after in self.pairs]
+        gates = [(weight * weight.grad).sum(0) for weight in weights]
         self.importance += torch.cat(gates).view(-1, self.width).sum(1) ** 2
 
     def cut(self, share: float, optimizer: torch.optim.Optimizer) -> None:
@@ -48,8 +51,9 @@ class Thinning:
     """Cuts an encoder down to the shares `keep` of its heads and of its feed-forward units."""
 
     def __init__(self, encoder: Encoder, keep: tuple[float, float]) -> None:
-        heads = [(layer.project, layer.mix) for layer in encoder.layers]
-        units = [(layer.widen, layer.narrow) for layer in encoder.layers]
+        layers: list[Any] = list(encoder.layers)
+        heads = [(layer.project, layer.mix) for layer in layers]
+        units = [(layer.widen, layer.narrow) for layer in layers]
         self.kinds, self.keep = (_Blocks(heads, encoder.head_width), _Blocks(units, 1)), keep
 
     @torch.no_grad()

@@ -92,14 +92,14 @@ def choose_arguments(
     c, passed = _filtered(system, c, unless_hard)
     scores = classifier.scores(system.catalog.codes(c, classifier.features))
     probability = np.exp(log_softmax(scores))
-    gains = probability - worth
+    gains: Floats = probability - np.float32(worth)
     if system.null in classifier.labels:
         gains[:, 0] = -np.inf
     else:  # after hard pruning, the filter alone knows NULL
         gains, probability = probability.copy(), probability * passed[:, None]
     if "roleset" in classifier.features and not classifier.options.get("any_role"):
         allowed = allowed_roles(classifier.labels)[p.s.lexicon.roles[p.roleset[c.frame]]]
-        gains = np.where(allowed, gains, -np.inf)
+        gains[~allowed] = -np.inf
     role = best_frames(gains, classifier.labels, c.frame, c.start, c.end)
     row = np.flatnonzero(role >= 0)
     roles = Strings(role[row], classifier.labels)

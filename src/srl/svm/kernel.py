@@ -1,3 +1,4 @@
+# mypy: disable-error-code="valid-type"
 """The scoring kernel: a perfect hash table from conjunctions to their weights.
 
 A conjunction is the values of two features, or of one feature taken twice. Its 64-bit key picks
@@ -145,9 +146,6 @@ def sum_weights(
     j: cython.Py_ssize_t
     count: cython.Py_ssize_t = len(pairs)
     hits: cython.Py_ssize_t
-    sparse: cython.Py_ssize_t
-    block: cython.Py_ssize_t
-    slot: cython.ulonglong
     sparse: cython.Py_ssize_t
     block: cython.Py_ssize_t
     slot: cython.ulonglong
