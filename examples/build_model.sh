@@ -23,4 +23,6 @@ srl featurize "$ewt" "$ewt" "$ewt" "$masc" "$skeletons" --trees "$held_out" --tr
     --with "$out/predicates.model" --with "$out/senses.model" --with "$out/wordless.model" \
     --per-roleset 100 --min-count 3 -o "$out/cbc.svm"
 srl prune "$out/cbc.svm" --threshold 0.975 --min-count 3 --size 0.7 -o "$out/cbc.pruned.svm"
-srl train-ova "$out/cbc.pruned.svm" --min-count 2 --labels 32 --size 13.5 -o "$out/cbc.model"
+# The temperatures were chosen on ewt.dev. A tree's style hints at how often it is wrong.
+srl train-ova "$out/cbc.pruned.svm" --min-count 2 --labels 32 --size 13.5 -o "$out/cbc.model" \
+    --temperature style=newer 0.85 --temperature style=functions 1.12 --temperature style=older 1.3

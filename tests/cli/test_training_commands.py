@@ -49,6 +49,22 @@ def test_the_three_commands_learn_a_toy_corpus(here, options):
     assert f1("my.model", options) > 97
 
 
+def test_a_temperature_lowers_confidence_in_its_rows_alone(here):
+    def confidences(model):
+        srl(f"label --model {model} --predicates given --format jsonl dev.conll -o out")
+        frames = [json.loads(line)["frames"][0] for line in (here / "out").read_text().splitlines()]
+        return [
+            (a["start"] < f["predicate"], a["confidence"]) for f in frames for a in f["arguments"]
+        ]
+
+    srl("train-ova pruned.svm --temperature position=before 1.5 -o warm.model")
+    for (before, usual), (_, warm) in zip(
+        confidences("my.model"), confidences("warm.model"), strict=True
+    ):
+        assert warm < usual if before else warm == usual
+    assert "no row has" in srl("train-ova pruned.svm --temperature position=up 2 -o x.model", 1)
+
+
 def test_a_corpus_may_number_its_roles_against_the_lexicon(here):
     for path in here.glob("*.conll"):
         path.write_text(path.read_text().replace("ARG2", "ARG5"))

@@ -32,6 +32,15 @@ from srl.cli.progress import progress
     help="After fitting probabilities on held-out sentences, train again with those too. "
     "--no-refit takes half the time.",
 )
+@click.option(
+    "--temperature",
+    "temperatures",
+    type=click.Tuple([str, training_options.TEMPERATURE]),
+    multiple=True,
+    metavar="FEATURE=VALUE T",
+    help="Divide the scores of rows with this value by T; above 1, confidence falls. Choose T by "
+    "score --reliability on a development set. Repeatable.",
+)
 @options.jobs
 def command(
     rows: str,
@@ -42,6 +51,7 @@ def command(
     size: float | None,
     labels: int,
     refit: bool,
+    temperatures: tuple[tuple[str, float], ...],
     jobs: int,
 ) -> None:
     """Train one-versus-all SVMs, and write a whole model.
@@ -61,7 +71,9 @@ def command(
 
     refuse_overwrite([output], files_of(rows))
     with progress("machines") as advance, atomic_output(output, compress=False) as file:
-        training = Training(solver, cost, min_count, size, refit, jobs, advance, labels)
+        training = Training(
+            solver, cost, min_count, size, refit, jobs, advance, labels, temperatures
+        )
         if rows == "-" or has_side_files(rows):
             if not len(data := Dataset.read(rows)):
                 raise SrlError(

@@ -14,6 +14,7 @@ class _Finite(click.FloatRange):
 
 
 PROBABILITY = _Finite(0, 1)
+TEMPERATURE = _Finite(0.01, 100)
 POSITIVE = _Finite(0, min_open=True)
 
 cost = click.option(

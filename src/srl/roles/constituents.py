@@ -25,8 +25,8 @@ from srl.syntax.arrays import Floats, Ints
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
-# An argument adds to the expected F1 when its probability is above about half of F1.
-WORTH_KEEPING = 0.35
+# In theory an argument adds to F1 when its probability is above half of F1. A little less is best.
+WORTH_KEEPING = 0.3
 
 
 def _largest_within(p: Predicates, spans: Arguments) -> Ints:
@@ -84,15 +84,13 @@ def label_constituents(p: Predicates, choices: Choices) -> Arguments:
     return choose_arguments(CBC, c, unless_hard=choices.all_nodes)
 
 
-def choose_arguments(
-    system: System[Any], c: Candidates, unless_hard: bool = False, worth: float = WORTH_KEEPING
-) -> Arguments:
+def choose_arguments(system: System[Any], c: Candidates, unless_hard: bool = False) -> Arguments:
     """Filter and classify the candidates, and decode each frame."""
     p, classifier = c.predicates, system.classifier(c.predicates.s.model)
     c, passed = _filtered(system, c, unless_hard)
     scores = classifier.scores(system.catalog.codes(c, classifier.features))
     probability = np.exp(log_softmax(scores))
-    gains: Floats = probability - np.float32(worth)
+    gains: Floats = probability - np.float32(WORTH_KEEPING)
     if system.null in classifier.labels:
         gains[:, 0] = -np.inf
     else:  # after hard pruning, the filter alone knows NULL

@@ -34,7 +34,6 @@ from srl.taggers.search import Search
 REACH = 100  # words on each side of the predicate
 WIDTH, MARGIN = 3, 2.5
 LEAST_BELIEF = 0.05  # in a span that goes on to the second pass
-WORTH_KEEPING = 0.3  # the least probability of an argument after it
 
 
 def stream(p: Predicates, outward: bool) -> tuple[Stream, Ints]:
@@ -152,6 +151,6 @@ def label_by_words(p: Predicates, choices: Choices) -> Arguments:
     model = p.s.model
     first_pass, system = _PASSES[model.system]
     if system.classifier(model).options.get("two_pass"):
-        return choose_arguments(system, _proposals(first_pass, p), worth=WORTH_KEEPING)
+        return choose_arguments(system, _proposals(first_pass, p))
     spans, is_best = _tag(system, p, outward=False)
     return spans.take(np.flatnonzero(is_best))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,14 @@ def log_softmax(logits: Floats) -> Floats:
     return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
 
 
+class Temperature(NamedTuple):
+    """Divides the scores of rows with one value of a feature. Above 1, it lowers confidence."""
+
+    feature: int
+    code: int
+    divisor: float
+
+
 @dataclass(frozen=True, eq=False)
 class Classifier:
     """Scores are calibrated: their softmax is each label's probability.
@@ -39,6 +47,7 @@ class Classifier:
     scale: float
     biases: Floats  # per machine
     options: dict[str, Any]  # how the rows were made, for the system to do the same
+    temperatures: tuple[Temperature, ...] = ()
 
     def scores(self, codes: Codes) -> Floats:
         """Logits by row and label, from the codes of `features` by feature and row."""
@@ -65,6 +74,8 @@ class Classifier:
         sums = kernel.sum_weights(
             codes, pairs, self.pilots, self.slots, self.dense, self.scale, biases
         )
+        for feature, code, divisor in self.temperatures:
+            sums[codes[feature] == code] /= divisor
         return np.hstack([np.zeros_like(sums), sums]) if len(self.labels) == 2 else sums
 
     @classmethod
@@ -80,6 +91,10 @@ class Classifier:
             float(settings["scale"]),
             part.array("biases", np.float32),
             {name: float(value) for name, value in settings["options"].items()},
+            tuple(
+                Temperature(int(f), int(c), float(d))
+                for f, c, d in settings.get("temperatures", ())
+            ),
         )
         machines = 1 if len(self.labels) == 2 else len(self.labels)
         if not (
@@ -89,6 +104,9 @@ class Classifier:
             and len(self.pilots) * len(self.slots) > 0
             and self.slots.shape[1] == (2 if machines == 1 else 4)
             and self.dense.shape[1] == machines + -machines % kernel.LANES
+            and all(
+                0 <= f < len(self.features) and 0.01 <= d <= 100 for f, _, d in self.temperatures
+            )
             and np.isfinite([self.scale, *self.biases]).all()
         ):
             raise ValueError("its sizes disagree")
@@ -96,7 +114,10 @@ class Classifier:
 
     def to_part(self) -> Part:
         return Part(
-            {key: getattr(self, key) for key in ("labels", "features", "scale", "options")},
+            {
+                key: getattr(self, key)
+                for key in ("labels", "features", "scale", "options", "temperatures")
+            },
             {key: getattr(self, key) for key in ("pilots", "slots", "dense", "biases")}
             | {"pairs": self.pairs.astype(np.uint16)},
         )

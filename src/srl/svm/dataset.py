@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
@@ -100,6 +101,15 @@ class Dataset:
 
     def column(self, feature: str) -> NDArray[np.intc]:
         return self.indices[:, self.schema.features.names.index(feature)]
+
+    def find(self, value: str) -> tuple[int, int]:
+        """The feature's number and the value's code, from FEATURE=VALUE."""
+        name, _, spelling = value.partition("=")
+        line = re.escape(f"\t{name}\t{spelling}\n".encode())
+        if not (found := re.search(rb"(?m)^(\d+)" + line, self.texts[".features"])):
+            raise SrlError(f"no row has {value}; the .features side file lists those that occur")
+        code = self.schema.vocabulary.codes[int(found[1]) - 1]
+        return self.schema.features.names.index(name), int(code)
 
     def codes(self, features: list[str]) -> Codes:
         """By feature and row, as a classifier takes them."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 from srl.errors import SrlError
 from srl.svm import kernel
 from srl.svm.calibration import fit_sigmoid
-from srl.svm.classifier import Classifier
+from srl.svm.classifier import Classifier, Temperature
 from srl.svm.dataset import Dataset
 from srl.svm.expansion import Expansion, Matrix
 from srl.svm.feature_set import FeatureSet
@@ -35,6 +35,7 @@ class Training:
     jobs: int = 1
     advance: Callable[[], None] = lambda: None  # called after each machine
     labels: int = kernel.MAX_CLASSES  # how many of the most frequent get a machine
+    temperatures: Sequence[tuple[str, float]] = ()  # each after its FEATURE=VALUE
 
     def prepare(self, data: Dataset, features: FeatureSet) -> tuple[Expansion, Solver]:
         if not len(data):
@@ -81,6 +82,7 @@ def decision_values(weights: Any, matrix: Matrix, rows: Ints) -> Floats:
 
 def train_classifier(data: Dataset, training: Training) -> Classifier:
     schema = data.schema
+    temperatures = tuple(Temperature(*data.find(value), t) for value, t in training.temperatures)
     expansion, solver = training.prepare(data, schema.features)
     counts = np.bincount(data.y)
     classes = np.sort(np.argsort(-counts, kind="stable")[: training.labels])
@@ -101,7 +103,8 @@ def train_classifier(data: Dataset, training: Training) -> Classifier:
     if training.refit and is_held.any():
         weights = fit(np.arange(len(data)))
     labels = [schema.labels[label] for label in classes]
-    return training.finish(weights, expansion, sigmoid, labels, schema.features, schema.options)
+    trained = training.finish(weights, expansion, sigmoid, labels, schema.features, schema.options)
+    return replace(trained, temperatures=temperatures)
 
 
 def train(data: Dataset, training: Training) -> Model:
