@@ -1,0 +1,29 @@
+"""Floors for the default model on the development sets."""
+
+import pytest
+from click.testing import CliRunner
+
+from srl.cli import group
+from srl.evaluation.files import score_files
+
+
+def scored(gold, folder, *options):
+    arguments = ["label", "--jobs", 1, "--format", "jsonl", gold, "-o", folder / "out", *options]
+    assert CliRunner().invoke(group, list(map(str, arguments))).exit_code == 0
+    return score_files(str(gold), str(folder / "out"))
+
+
+@pytest.mark.parametrize(
+    ("corpus", "trees", "floor"),
+    [("ewt", None, 88.5), ("ewt", "ewt.dev.charniak.mrg.xz", 72.5), ("masc", None, 86.5)],
+)
+def test_arguments(corpora, tmp_path, corpus, trees, floor):
+    options = ["--predicates", "given", *(["--trees", corpora / trees] if trees else [])]
+    assert scored(corpora / f"{corpus}.dev.conll.xz", tmp_path, *options)["overall"]["f1"] >= floor
+
+
+def test_predicates_senses_and_confidence(corpora, tmp_path):
+    report = scored(corpora / "ewt.dev.conll.xz", tmp_path)
+    assert report["predicates"]["f1"] >= 98
+    assert report["senses"]["accuracy"] >= 94
+    assert report["calibration"]["error"] <= 0.04
