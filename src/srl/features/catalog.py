@@ -8,6 +8,8 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from srl.features.values import Values
+from srl.svm.classifier import Classifier
+from srl.svm.model import Model, Part
 from srl.syntax.arrays import Codes
 
 Rows = TypeVar("Rows")
@@ -39,6 +41,17 @@ class Catalog(Generic[Rows]):
         for name in other.features:
             self.features[name] = lambda rows, name=name: read(rows, name)  # type: ignore[misc]
         self.needs |= other.needs
+
+    def classifier(self, model: Model, part: str) -> Classifier:
+        """A model's classifier over these features."""
+
+        def read(found: Part) -> Classifier:
+            classifier = Classifier.from_part(found)
+            if unknown := set(classifier.features) - set(self.features):
+                raise ValueError(f"this srl has no feature {min(unknown)!r}")
+            return classifier
+
+        return model.open(part, read)
 
     def values(self, rows: Rows, names: Sequence[str]) -> list[Values]:
         return [self.features[name](rows) for name in names]

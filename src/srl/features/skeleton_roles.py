@@ -9,7 +9,7 @@ import numpy as np
 
 from srl.features.constituents import CONSTITUENT, Constituents
 from srl.features.values import Values, bucket, choice, join
-from srl.svm.classifier import Classifier, log_softmax
+from srl.svm.classifier import softmax
 
 PART = "wordless"
 
@@ -23,9 +23,9 @@ class _Guess(NamedTuple):
 
 def _guess(c: Constituents) -> _Guess:
     if PART not in c.kept:
-        classifier = c.s.model.open(PART, Classifier.from_part)
+        classifier = CONSTITUENT.classifier(c.s.model, PART)
         codes = CONSTITUENT.codes(c, classifier.features)
-        probability, rows = np.exp(log_softmax(classifier.scores(codes))), np.arange(len(c))
+        probability, rows = softmax(classifier.scores(codes)), np.arange(len(c))
         null = probability[:, 0].copy()
         probability[:, 0] = 0
         best = probability.argmax(axis=1)

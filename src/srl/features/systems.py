@@ -11,7 +11,7 @@ from srl.features.catalog import Catalog, Rows
 from srl.formats.inputs import read_batches
 from srl.svm.classifier import NULL, Classifier
 from srl.svm.feature_set import FeatureSet
-from srl.svm.model import Model, Part
+from srl.svm.model import Model
 from srl.syntax.arrays import Ints
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
@@ -62,11 +62,4 @@ class System(Generic[Rows]):
 
     def classifier(self, model: Model, part: str | None = None) -> Classifier:
         """This system's classifier in a model, or another `part` over the same features."""
-
-        def read(found: Part) -> Classifier:
-            classifier = Classifier.from_part(found)
-            if unknown := set(classifier.features) - set(self.catalog.features):
-                raise ValueError(f"this srl has no feature {min(unknown)!r}")
-            return classifier
-
-        return model.open(part or self.name, read)
+        return self.catalog.classifier(model, part or self.name)

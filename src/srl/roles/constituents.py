@@ -19,7 +19,7 @@ from srl.roles.constituent_sets import SETS, WITHOUT_WORDS
 from srl.roles.decoding import best_frames
 from srl.roles.gold import gold_frames
 from srl.roles.senses import gold_predicates
-from srl.svm.classifier import FILTER, NULL, Classifier, log_softmax
+from srl.svm.classifier import FILTER, NULL, Classifier, softmax
 from srl.svm.model import Model
 from srl.syntax.arrays import Floats, Ints
 from srl.syntax.batch import Batch
@@ -89,7 +89,7 @@ def choose_arguments(system: System[Any], c: Candidates, unless_hard: bool = Fal
     p, classifier = c.predicates, system.classifier(c.predicates.s.model)
     c, passed = _filtered(system, c, unless_hard)
     scores = classifier.scores(system.catalog.codes(c, classifier.features))
-    probability = np.exp(log_softmax(scores))
+    probability = softmax(scores)
     gains: Floats = probability - np.float32(WORTH_KEEPING)
     if system.null in classifier.labels:
         gains[:, 0] = -np.inf
@@ -124,6 +124,6 @@ def _classify_given(p: Predicates, classifier: Classifier) -> Arguments:
         p, spans.frame, _largest_within(p, spans), spans.end, np.full_like(spans.end, -1)
     )
     skipped = int(classifier.labels[0] == NULL and len(classifier.labels) > 1)
-    logs = log_softmax(classifier.scores(CONSTITUENT.codes(c, classifier.features))[:, skipped:])
-    roles = Strings(logs.argmax(axis=1) + skipped, classifier.labels)
-    return spans._replace(roles=roles, confidence=np.exp(logs.max(axis=1)))
+    beliefs = softmax(classifier.scores(CONSTITUENT.codes(c, classifier.features))[:, skipped:])
+    roles = Strings(beliefs.argmax(axis=1) + skipped, classifier.labels)
+    return spans._replace(roles=roles, confidence=beliefs.max(axis=1))

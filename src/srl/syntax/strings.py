@@ -48,7 +48,7 @@ class Strings:
         return Strings(self.ids, list(map(change, self.table)))
 
     def test(self, holds: Callable[[str], object]) -> Flags:
-        return np.fromiter(map(holds, self.table), bool, len(self.table))[self.ids]
+        return np.fromiter(map(holds, self.table), bool, len(self.table)).take(self.ids)
 
     def isin(self, wanted: Container[str]) -> Flags:
         return self.test(wanted.__contains__)
