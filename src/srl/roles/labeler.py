@@ -22,7 +22,7 @@ from srl.svm.model import Model
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
-_WORK = 60_000  # predicates are labelled in slices of about this many words of their sentences
+_WORK = 200_000  # predicates are labelled in slices of about this many words of their sentences
 
 
 class BatchLabeler:
