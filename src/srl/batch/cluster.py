@@ -49,7 +49,9 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise SrlError("--scheduler needs dask: pip install 'srl-toolkit[cluster]'") from None
+        raise SrlError(
+            "--scheduler needs dask; in srl's folder, pip install '.[cluster]'"
+        ) from None
     for name in ("distributed", "tornado", "asyncio"):  # its faults reach us as exceptions too
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     logging.getLogger("distributed.client").disabled = True

@@ -84,7 +84,7 @@ def command(
 ) -> None:
     """Train a parser on trees or column files.
 
-    Needs the train extra: pip install 'srl-toolkit[train]'. Each epoch is saved beside the
+    Needs the train extra (in srl's folder, pip install '.[train]'). Each epoch is saved beside the
     output, as FILE.checkpoint, and the same command resumes from there.
 
     \b
@@ -110,7 +110,7 @@ def command(
     refuse_overwrite([output, checkpoint], [*inputs, *(path for path, _ in also + foreign)])
     for package in ("torch", "onnxscript", "safetensors"):
         if find_spec(package) is None:
-            raise SrlError(f"training needs {package}; pip install 'srl-toolkit[train]'")
+            raise SrlError(f"training needs {package}; in srl's folder, pip install '.[train]'")
 
     import torch
 

@@ -19,7 +19,7 @@ def encoder_classes(encoder: str, words: Sequence[str]) -> WordClasses:
         import torch
         import transformers
     except ImportError:
-        raise SrlError("--encoder needs PyTorch; install srl-toolkit with [train]") from None
+        raise SrlError("--encoder needs PyTorch; in srl's folder, pip install '.[train]'") from None
     transformers.logging.disable_progress_bar()
     tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
     network = transformers.AutoModel.from_pretrained(encoder).eval()
