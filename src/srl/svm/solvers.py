@@ -66,6 +66,8 @@ class Libsvm:
         _fill(problem, self.singles.addresses(rows), signs)
         settings = libsvm.svm_parameter(f"-t 1 -d 2 -g 1 -r 1 -e 0.001 -m 500 -c {self.cost} -q")
         libsvm.libsvm.svm_set_print_string_function(settings.print_func)
+        if hasattr(libsvm.libsvm, "omp_set_num_threads"):
+            libsvm.libsvm.omp_set_num_threads(1)  # a forked worker would wait for lost threads
         model = libsvm.toPyModel(libsvm.libsvm.svm_train(problem, settings))
         support = rows[np.ctypeslib.as_array(model.sv_indices, (model.l,)) - 1]
         weights = np.ctypeslib.as_array(model.sv_coef[0], (model.l,)) @ self.matrix.sparse(support)
