@@ -6,6 +6,7 @@
 [('ARG0', 'Mia'), ('ARG1', 'it')]
 """
 
+import os
 from typing import TYPE_CHECKING, Any
 
 from srl.errors import ModelError, SrlError
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from srl.api import Argument, Frame, Labeler, Sentence, load
 
 __all__ = ["Argument", "Frame", "Labeler", "ModelError", "Sentence", "SrlError", "load"]
+
+# Both libraries report to their makers unless told otherwise before they are imported.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 
 def __getattr__(name: str) -> Any:
