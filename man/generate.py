@@ -8,40 +8,29 @@ import click
 
 from srl.cli import group
 from srl.formats import limits
+from srl.formats.inputs import INPUTS
+from srl.formats.outputs import FORMATS
+from srl.systems import SYSTEMS
 from srl.version import VERSION
 
-FORMATS = {
-    "trees": "Penn Treebank brackets, in any layout and with any root. Output is a tree a line; "
-    "a sentence that has no tree is written (()).",
-    "conll": "A word a line, and a blank line after each sentence. The columns are document, "
-    "sentence, token, word, tag, parse bit, frame file, roleset, and one of role brackets for "
-    "each predicate. The CoNLL-2012 layout is read too.",
-    "props": "The CoNLL-2005 layout: a lemma or -, then a column of role brackets for each "
-    "predicate, with short names such as A0 and AM-TMP.",
-    "jsonl": 'A JSON record a sentence, with "sentence", "words" and "frames". A frame has '
-    '"predicate", "lemma", "roleset", its own "spans" and its "arguments"; each of those has '
-    '"role", "start", "end", "text" and "confidence". Spans count words from 0, end exclusive. '
-    'A damaged sentence carries "error".',
-    "bio": "A word a line, with tabs between the word, a roleset or -, and a B-, I- or O tag for "
-    "each predicate.",
-    "text": "As input, running text. As output, each sentence and then a line for each span of "
-    "each frame, coloured on a terminal.",
-    "lines": "Plain text, a sentence a line.",
-    "tokens": "A sentence a line, split only at spaces.",
-    "html": "One self-contained page with coloured spans, senses, confidences and a legend.",
-    "libsvm": "A .svm file: a label, then ascending indices from 1. Its side files, FILE.svm.*, "
-    "hold names, settings and sentences, so it goes by path and never through a pipe.",
+LIBSVM = (
+    "A .svm file: a label, then ascending indices from 1. Its side files, FILE.svm.*, hold names, "
+    "settings and sentences, so it goes by path and never through a pipe."
+)
+TABLES = {  # by heading: the option that chooses from it, and its rows
+    "INPUTS": ("--input", {name: it.summary for name, it in INPUTS.items()} | {"libsvm": LIBSVM}),
+    "FORMATS": ("--format", {name: it.summary for name, it in FORMATS.items()}),
+    "SYSTEMS": ("--system", {name: it.summary for name, it in SYSTEMS.items()}),
 }
-# The formats that a command reads or writes although none of its options names them.
+# The inputs of a command although none of its options names them.
 IMPLIED = {
-    "parse": ("trees",),
-    "score": ("conll", "props", "jsonl", "bio", "trees"),
-    "featurize": ("conll", "trees", "libsvm"),
+    "score": ("conll", "trees"),
+    "featurize": ("conll", "libsvm"),
     "prune": ("libsvm",),
     "train-ova": ("libsvm",),
     "coverage": ("libsvm",),
     "cluster": ("trees",),
-    "train-parser": ("trees",),
+    "train-parser": ("trees", "conll"),
 }
 COMPRESSION = "Inputs may be compressed with gzip, bzip2, xz or zstd. Output is UTF-8."
 LIMITS = (
@@ -71,18 +60,21 @@ def pages() -> dict[str, str]:
     summaries = {name: command.get_short_help_str(200) for name, command in commands.items()}
     overview = {
         "COMMANDS": terms(summaries),
-        "FORMATS": [*terms(FORMATS), *paragraph(COMPRESSION)],
+        **{heading: terms(rows) for heading, (_, rows) in TABLES.items()},
+        "COMPRESSION": paragraph(COMPRESSION),
         "LIMITS": paragraph(LIMITS),
         "ENVIRONMENT": terms(ENVIRONMENT),
     }
     result = {"srl.1": page(root, overview, [f"srl-{name}" for name in commands])}
     for name, command in commands.items():
-        named = {*IMPLIED.get(name, ())}
-        for parameter in command.params:
-            named.update(getattr(parameter.type, "choices", ()))
-        formats = terms({key: text for key, text in FORMATS.items() if key in named})
+        offered = {"--input": IMPLIED.get(name, ())}
+        offered |= {it.opts[-1]: getattr(it.type, "choices", ()) for it in command.params}
+        tables = {
+            heading: terms({key: rows[key] for key in offered.get(option, ())})
+            for heading, (option, rows) in TABLES.items()
+        }
         context = click.Context(command, root, name)
-        result[f"srl-{name}.1"] = page(context, {"FORMATS": formats}, ["srl"])
+        result[f"srl-{name}.1"] = page(context, tables, ["srl"])
     return result
 
 

@@ -10,18 +10,17 @@ from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
+from srl.batch.tasks import Labelling
 from srl.errors import SrlError
 from srl.formats.escapes import escape, escape_field
 from srl.formats.inputs import read_string
 from srl.formats.outputs import FORMATS
-from srl.formats.text import Sentence as Line
-from srl.formats.text import TextBlock
-from srl.formats.tree_marks import FAILURE
-from srl.roles.arguments import Choices
-from srl.roles.bundle import bundled
-from srl.roles.systems import LABELERS
-from srl.roles.task import Labelling
+from srl.formats.text.reader import TextBlock
+from srl.formats.text.sentences import RawSentence
+from srl.formats.trees.marks import FAILURE
+from srl.roles.arguments import LabelOptions
 from srl.syntax.batch import Batch
+from srl.systems import LABELERS
 
 if TYPE_CHECKING:
     from nltk import Tree
@@ -89,7 +88,7 @@ class Labeler:
 def load(
     model: str | Path | None = None,
     *,
-    system: Literal["cbc", "chunker1", "chunker2"] | None = None,
+    system: str | None = None,
     predicates: Literal["all", "verbs"] = "all",
     threshold: float = 0.0,
 ) -> Labeler:
@@ -101,8 +100,8 @@ def load(
         raise ValueError("predicates is 'all' or 'verbs', and threshold lies between 0 and 1")
     if system not in (None, *LABELERS):
         raise ValueError(f"system is one of {', '.join(LABELERS)}")
-    path = bundled(system or "cbc") if model is None else Path(model)
-    return Labeler(Labelling(path, Choices(predicates, threshold=threshold), system))
+    path = None if model is None else Path(model)
+    return Labeler(Labelling(path, LabelOptions(predicates, threshold=threshold), system))
 
 
 def _item_text(item: str | Tree) -> str:
@@ -140,5 +139,5 @@ def _token_batches(sentences: Iterable[Sequence[str]]) -> Iterator[Batch]:
                 raise TypeError("label_tokens takes a list of tokens for each sentence")
             if not all(words):
                 raise SrlError(f"<tokens>:{number}: an empty token")
-        lines: list[Line] = [(n, " ".join(map(escape_field, words))) for n, words in some]
+        lines: list[RawSentence] = [(n, " ".join(map(escape_field, words))) for n, words in some]
         yield TextBlock("<tokens>", "tokens", lines).read()

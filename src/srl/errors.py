@@ -9,6 +9,10 @@ class ModelError(SrlError):
     """A model that is foreign, damaged, too new or made for another job."""
 
 
+class UsageError(SrlError):
+    """Options that cannot go together, or that name something which does not exist."""
+
+
 def describe(error: SrlError | OSError) -> str:
     """The line that a user is shown."""
     if isinstance(error, OSError) and error.strerror:

@@ -6,6 +6,7 @@ import pytest
 from srl.features.values import string_codes
 from srl.svm.dataset import PLACE, Dataset, Schema, Vocabulary
 from srl.svm.feature_set import FeatureSet
+from srl.svm.options import RowOptions
 
 TRAIN = [(1, "sell", "up"), (1, "buy", "down"), (0, "sell", "far")]
 TEST = [(1, "sell", "up"), (1, "sell", "down"), (0, "sell", "far"), (0, "rent", "odd")]
@@ -21,7 +22,7 @@ def write(path, rows, like=None, system="cbc"):
     features = FeatureSet.all_pairs(["predicate", "path"])
     index = {item: number for number, item in enumerate(known, 1)}
     Dataset(
-        Schema(system, features, {}, ["NULL", "ARG0"], vocabulary, {}),
+        Schema(system, features, RowOptions(), ["NULL", "ARG0"], vocabulary, {}),
         np.array([row[0] for row in rows]),
         np.array([[index.get((c, row[c]), 0) for c in (1, 2)] for row in rows], np.intc),
         np.zeros(len(rows), PLACE),

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from srl.evaluation.counts import Counts
 from srl.evaluation.parseval import score_trees
-from srl.formats.brackets import parse_trees
+from srl.formats.trees.brackets import parse_trees
 
 
 def scores(gold, predicted):

@@ -5,7 +5,7 @@ import pytest
 
 from srl.evaluation.parseval import TreeScores
 from srl.evaluation.significance import chi_squared, compare, joint_outcomes
-from srl.formats.brackets import parse_trees
+from srl.formats.trees.brackets import parse_trees
 
 
 def test_chi_squared_is_pearsons_without_the_empty_columns():

@@ -5,26 +5,27 @@ import numpy as np
 import pytest
 from nltk import Tree
 
-from srl.features.constituents import CONSTITUENT
+from srl.features.constituent.catalog import CONSTITUENT
+from srl.features.lookups import Lookups
 from srl.features.predicates import Predicates
 from srl.features.sentences import Sentences
-from srl.formats.brackets import parse_trees
-from srl.roles.bundle import bundled
-from srl.roles.candidates import candidates
-from srl.roles.constituents import CBC
-from srl.svm.model import Model
+from srl.formats.trees.brackets import parse_trees
+from srl.models.bundled import bundled
+from srl.models.file import Model
+from srl.roles.constituent.candidates import candidates
+from srl.roles.constituent.labeler import CBC
 
 LAWYERS = """(S (NP (DT The) (NNS lawyers)) (VP (VBD went) (PP (IN to) (NP (NN work)))
     (NP (DT this) (NN morning))))"""
 
 
 def rows_of(text, words, all_nodes=False):
-    s = Sentences(parse_trees(text), Model.load(bundled("cbc")))
+    s = Sentences(parse_trees(text), Lookups(Model.load(bundled("cbc"))))
     return candidates(Predicates(s, np.array(words)), all_nodes)
 
 
 def spelled(rows, name):
-    values = CONSTITUENT.features[name](rows)
+    values = CONSTITUENT.values(rows, name)
     return [values.spell(i) for i in range(len(rows))]
 
 
@@ -83,7 +84,7 @@ def test_paths_equal_a_slow_walk_over_nltk_trees(lines):
         leaves += [at[:-1] for at in tree.treepositions("leaves")]
     paths, compressed = spelled(rows, "path"), spelled(rows, "compressed_path")
     checked = 0
-    for row in np.flatnonzero(~rows.s.is_punctuation[rows.node]):
+    for row in np.flatnonzero(~rows.sentences.is_punctuation[rows.node]):
         (tree, node), leaf = nodes[rows.node[row]], leaves[rows.predicate[row]]
         apex = next(i for i, (a, b) in enumerate(zip(node, leaf, strict=False)) if a != b)
         up = [tree[node[:i]].label() for i in range(len(node), apex - 1, -1)]
@@ -98,7 +99,7 @@ def test_paths_equal_a_slow_walk_over_nltk_trees(lines):
 def test_codes_are_equal_exactly_when_spellings_are(lines):
     rows = verb_rows(lines)
     for name in CBC.sets["full"].names:
-        values = CONSTITUENT.features[name](rows)
+        values = CONSTITUENT.values(rows, name)
         pairs = {(code, values.spell(i)) for i, code in enumerate(values.codes.tolist()) if code}
         assert len(pairs) == len({code for code, _ in pairs}) == len({text for _, text in pairs}), (
             name

@@ -6,18 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srl.features.chunks import Trail
-from srl.features.constituents import CONSTITUENT
-from srl.features.entities import ENTITY_FLAGS
+from srl.features.constituent.catalog import CONSTITUENT
+from srl.features.constituent.entities import ENTITY_FLAGS
+from srl.features.constituent.rows import whole_nodes
+from srl.features.lookups import Lookups
 from srl.features.predicates import Predicates
 from srl.features.sentences import Sentences
-from srl.features.span_features import SPAN
-from srl.features.spans import whole_nodes
+from srl.features.span.catalog import SPAN
 from srl.features.values import text
-from srl.formats.brackets import parse_trees
-from srl.roles.bundle import bundled
-from srl.roles.constituent_sets import SETS
-from srl.roles.words import REACH, stream
-from srl.svm.model import Model
+from srl.formats.trees.brackets import parse_trees
+from srl.models.bundled import bundled
+from srl.models.file import Model
+from srl.roles.constituent.feature_sets import SETS
+from srl.roles.word.labeler import REACH, stream
 from srl.syntax.strings import Strings
 
 TREE = (
@@ -27,7 +28,7 @@ TREE = (
 
 
 def predicate_at(word, batch):
-    return Predicates(Sentences(batch, Model.load(bundled("chunker1"))), np.array([word]))
+    return Predicates(Sentences(batch, Lookups(Model.load(bundled("chunker1")))), np.array([word]))
 
 
 def spelled(values):
@@ -51,7 +52,7 @@ def spelled(values):
 )
 def test_the_features_of_section_4(name, expected):
     rows, _ = stream(predicate_at(2, parse_trees(TREE)), outward=False)
-    assert spelled(SPAN.features[name](rows))[: len(expected.split())] == expected.split()
+    assert spelled(SPAN.values(rows, name))[: len(expected.split())] == expected.split()
 
 
 def test_outward_sequences_leave_the_predicate_and_stop_at_their_reach():
@@ -77,9 +78,9 @@ def test_entities_are_flags_of_the_constituents_that_hold_them():
     batch = replace(parse_trees(TREE), entities=Strings.of(["O"] * 7 + ["B-GPE"]))
     noun_phrases = np.flatnonzero(batch.trees.categories.isin({"NP"}))
     rows = whole_nodes(predicate_at(2, batch), 0 * noun_phrases, noun_phrases)
-    assert spelled(CONSTITUENT.features["has_location"](rows)) == [None, "1", None, "1"]
-    assert spelled(CONSTITUENT.features["has_person"](rows)) == [None] * 4
-    assert spelled(CONSTITUENT.features["head_or_entity"](rows)) == [
+    assert spelled(CONSTITUENT.values(rows, "has_location")) == [None, "1", None, "1"]
+    assert spelled(CONSTITUENT.values(rows, "has_person")) == [None] * 4
+    assert spelled(CONSTITUENT.values(rows, "head_or_entity")) == [
         "i",
         "tune",
         "tune",

@@ -8,7 +8,7 @@ import pytest
 from xopen import xopen
 
 from srl.errors import SrlError
-from srl.formats.atomic import COMPRESSED, atomic_output, refuse_overwrite
+from srl.files.atomic import COMPRESSED, atomic_output, refuse_overwrite
 from srl.workers import worker_pool
 
 
@@ -18,7 +18,7 @@ def write(path, data=b"new\n", **options):
 
 
 def script(body):
-    prelude = "import os, sys\nfrom srl.formats.atomic import atomic_output\n"
+    prelude = "import os, sys\nfrom srl.files.atomic import atomic_output\n"
     return [sys.executable, "-c", prelude + body]
 
 

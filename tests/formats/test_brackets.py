@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from srl.errors import SrlError
 from srl.formats import limits
-from srl.formats.brackets import parse_trees, tree_blocks
 from srl.formats.escapes import escape, escape_field, unescape
 from srl.formats.inputs import read_batches
 from srl.formats.outputs import FORMATS
+from srl.formats.trees.brackets import parse_trees, tree_blocks
 
 RICE = "(S (NP (NN Rice)) (VP (VBD was) (VP (VBN sold))))"
 TEA = "(S (NP (NN Tea)) (VP (VBD fell)))"

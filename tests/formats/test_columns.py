@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srl.formats import limits
-from srl.formats.brackets import parse_trees
-from srl.formats.columns import NO_WORD, column_blocks, long_role
+from srl.formats.columns.layouts import CONLL_2012, PROPBANK, PROPS
+from srl.formats.columns.reader import NO_WORD, column_blocks, long_role
 from srl.formats.inputs import read_batches, read_string
 from srl.formats.json_lines import json_blocks
-from srl.formats.layouts import CONLL_2012, PROPBANK, PROPS
 from srl.formats.outputs import FORMATS
+from srl.formats.trees.brackets import parse_trees
 
 LAMP = """\
 notes 4 0 Ana NNP (TOP(S(NP*) - - (ARG0*)

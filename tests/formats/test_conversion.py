@@ -4,16 +4,15 @@ import sys
 import tarfile
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from srl.errors import SrlError
 from srl.evaluation.counts import Counts
 from srl.evaluation.roles import score_roles
+from srl.formats.alignment import aligned
 from srl.formats.conversion import convert
-from srl.formats.inputs import aligned, read_batches, read_string
+from srl.formats.inputs import read_string
 from srl.formats.outputs import FORMATS
-from srl.formats.write_conversions import conversion_formats
 
 TREES = """\
 ( (S (NP-SBJ (NP (DT The) (NN lamp))
@@ -44,7 +43,7 @@ def scratch(tmp_path, monkeypatch):
 
 
 def run(*inputs, to="conll", **options):
-    messages, layout = [], (FORMATS | conversion_formats())[to]
+    messages, layout = [], FORMATS[to]
     convert([*map(str, inputs)], "out", layout, messages.append, **options)
     return Path("out").read_text(), messages
 
@@ -240,10 +239,8 @@ def test_conll_2012_documents_and_entities():
 
 
 def test_a_document_stays_open_across_batches():
-    (batch,) = read_batches([save("roles", ROLES)])
-    layout = conversion_formats()["conll2012"]
-    parts = [layout.write(batch.take(np.array([sentence]))) for sentence in range(3)]
-    assert b"".join(parts) == conversion_formats()["conll2012"].write(batch)
+    pieces = [save(f"{n}", f"{rows}\n\n") for n, rows in enumerate(ROLES.strip().split("\n\n"))]
+    assert run(*pieces, to="conll2012") == run(save("roles", ROLES), to="conll2012")
 
 
 def test_words_and_empty_input():

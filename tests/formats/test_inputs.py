@@ -9,10 +9,11 @@ from formats.reading import read, records
 from xopen import xopen
 
 from srl.errors import SrlError
-from srl.formats.brackets import parse_trees
-from srl.formats.inputs import aligned, detect_kind, read_batches, read_blocks, read_string
+from srl.files.streams import read_chunks, read_lines
+from srl.formats.alignment import aligned
+from srl.formats.inputs import detect_kind, read_batches, read_blocks, read_string
 from srl.formats.outputs import FORMATS
-from srl.formats.streams import read_chunks, read_lines
+from srl.formats.trees.brackets import parse_trees
 
 TREE = "(S (NP (NNP Zoë)) (VP (VBD left)))\n"
 COLUMNS = "d 0 0 Zoë NNP (TOP(S(NP*) - - (ARG0*)\nd 0 1 left VBD (VP*))) leave leave.01 (V*)\n\n"

@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srl.errors import SrlError
-from srl.formats.brackets import parse_trees
-from srl.formats.framesets import Alias, Role, read_rolesets
 from srl.formats.inputs import read_batches, read_string
 from srl.formats.outputs import FORMATS
+from srl.formats.propbank.framesets import Alias, Role, read_rolesets
+from srl.formats.trees.brackets import parse_trees
 from srl.syntax.arrays import offsets
 from srl.syntax.batch import Batch
 from srl.syntax.frames import Frames
@@ -185,7 +185,9 @@ def test_trees_read_back(batch):
     assert again.trees.first_word.tolist() == batch.trees.first_word.tolist()
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize(
+    "name", sorted(FORMATS.keys() - {"conll2012"})
+)  # it is told what came before
 @given(batch=labelled(), cut=st.integers(0, 6))
 def test_the_bytes_do_not_depend_on_where_batches_end(name, batch, cut):
     front, back = np.split(np.arange(len(batch)), [cut])

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from srl.formats.template import Number, Row, Text, at, listed, render, when
+from srl.formats.writers.template import Number, Row, Text, at, listed, render, when
 from srl.syntax.arrays import offsets
 from srl.syntax.strings import Strings
 

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from srl.formats.inputs import read_batches
 from srl.formats.limits import MAX_TOKEN_BYTES, MAX_WORDS
-from srl.formats.text import MAX_CHARACTERS, text_blocks
+from srl.formats.text.reader import text_blocks
+from srl.formats.text.sentences import MAX_CHARACTERS
 
 
 def read(text, kind="text", size=None, idle=False):

@@ -17,20 +17,20 @@ from mutations import damaged_array, damaged_bytes, damaged_value
 from xxhash import xxh3_64_intdigest
 
 from srl.formats import limits
-from srl.formats.brackets import parse_trees, tree_blocks
-from srl.formats.columns import column_blocks
-from srl.formats.companions import TREE_SUFFIXES, Companions
+from srl.formats.columns.layouts import BIO, CONLL_2012, PROPBANK, PROPS
+from srl.formats.columns.reader import column_blocks
 from srl.formats.inputs import read_batches, read_blocks, read_string
-from srl.formats.layouts import BIO, CONLL_2012, PROPBANK, PROPS
 from srl.formats.libsvm import read_rows
 from srl.formats.outputs import FORMATS
-from srl.formats.pointers import read_pointers
-from srl.formats.skeletons import Words, join_words
-from srl.parser.runtime import BUNDLED, PART, Parser
-from srl.roles.arguments import Choices
-from srl.roles.bundle import FOLDER
-from srl.roles.labeler import BatchLabeler
-from srl.svm.model import MAGIC, VERSION, Model, Part
+from srl.formats.propbank.companions import TREE_SUFFIXES, Companions
+from srl.formats.propbank.pointers import read_pointers
+from srl.formats.propbank.skeletons import DocumentWords, join_words
+from srl.formats.trees.brackets import parse_trees, tree_blocks
+from srl.models.bundled import FOLDER, PARSER
+from srl.models.file import MAGIC, VERSION, Model, Part
+from srl.parser.runtime import PART, Parser
+from srl.pipeline import Pipeline
+from srl.roles.arguments import LabelOptions
 
 TRACED = b"( (S (NP-SBJ-1 (NN Rice))\n  (VP (VBD was) (VP (VBN sold) (NP (-NONE- *-1)))) (. .)))\n"
 TREES = [
@@ -191,7 +191,7 @@ def pointers(random, note, folder):
 def skeletons(random, note, folder):
     words = random.choice([CONLLU, CONLLU, TREES])
     write_pair(random, note, folder / "a.skel", COLUMNS, folder / "a.conllu", words)
-    known = Words(str(folder / "a.conllu"))
+    known = DocumentWords(str(folder / "a.conllu"))
     for batch in join_words(read_batches([folder / "a.skel"]), known, lambda line: None):
         check(batch)
 
@@ -234,11 +234,11 @@ def model(random, note, folder):
         return damaged_container(random, note, folder / "a.model")
     system = random.choice(["cbc", "chunker1", "chunker2"])
     damaged = damaged_model(random, note, loaded(FOLDER / f"{system}.model"))
-    return check(BatchLabeler(damaged, Choices())(parse_trees(SENTENCES)))
+    return check(Pipeline(damaged, LabelOptions())(parse_trees(SENTENCES)))
 
 
 def parser(random, note, folder):
-    damaged = damaged_model(random, note, loaded(BUNDLED))
+    damaged = damaged_model(random, note, loaded(PARSER))
     check(damaged.open(PART, partial(Parser, damaged)).parse(parse_trees(TRACED.decode())))
 
 

@@ -7,15 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from srl.encoder.pieces import WINDOW
 from srl.errors import ModelError
 from srl.evaluation.parseval import score_trees
-from srl.formats.brackets import parse_trees
 from srl.formats.inputs import read_batches, read_string
 from srl.formats.outputs import FORMATS
+from srl.formats.trees.brackets import parse_trees
+from srl.models.bundled import PARSER
+from srl.models.file import Model, Part
 from srl.parser import Parser
-from srl.parser.runtime import BUNDLED, PART
-from srl.parser.settings import WINDOW
-from srl.svm.model import Model, Part
+from srl.parser.runtime import PART
 
 ARTICLE = f"""Mia   sold  it. Pack the item(s) :) “We’ll see,” said Zoë 🙂.
 Read https://example.org/{"a" * 280} today. The old cook, who came from
@@ -100,7 +101,7 @@ def test_parsing_needs_neither_pytorch_nor_nltk():
 
 
 def rewritten(path, change):
-    part = Model.load(BUNDLED).parts[PART]
+    part = Model.load(PARSER).parts[PART]
     part = Part(dict(part.settings), dict(part.arrays))
     change(part)
     with path.open("wb") as file:
@@ -123,7 +124,7 @@ def test_a_model_whose_pieces_disagree_is_refused(tmp_path, change):
 
 
 def test_foreign_damaged_and_newer_models_are_refused_by_name(tmp_path):
-    data, path = BUNDLED.read_bytes()[:100_000], tmp_path / "my.parser"
+    data, path = PARSER.read_bytes()[:100_000], tmp_path / "my.parser"
     newer = data[:8] + b"\x63" + data[9:]
     for content, cause in [(b"PK\3\4", "not an srl model"), (data, "damaged"), (newer, "newer")]:
         path.write_bytes(content)

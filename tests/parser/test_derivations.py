@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from srl.formats.brackets import parse_trees
 from srl.formats.inputs import read_batches
+from srl.formats.trees.brackets import parse_trees
 from srl.parser.automaton import ATTACH, MAX_UNARY, PROJECT, SHIFT
 from srl.parser.derivations import build, derive
 from srl.syntax.trees import Trees

@@ -1,5 +1,5 @@
-from srl.formats.brackets import parse_trees
 from srl.formats.inputs import read_string
+from srl.formats.trees.brackets import parse_trees
 from srl.parser.functions import (
     SEMANTIC,
     UNOBSERVED,

@@ -1,5 +1,4 @@
 import itertools
-import json
 
 import pytest
 from click.testing import CliRunner
@@ -7,19 +6,20 @@ from click.testing import CliRunner
 torch = pytest.importorskip("torch")
 pytest.importorskip("onnxscript")
 
-from safetensors.torch import save_file  # noqa: E402
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers  # noqa: E402
+from encoders import tiny_encoder  # noqa: E402
 
+from srl.cli.progress import progress  # noqa: E402
 from srl.cli.train_parser import command  # noqa: E402
+from srl.encoder.fitting import Schedule  # noqa: E402
+from srl.encoder.layers import Encoder  # noqa: E402
+from srl.encoder.thinning import Thinning  # noqa: E402
 from srl.errors import SrlError  # noqa: E402
-from srl.formats.brackets import parse_trees  # noqa: E402
 from srl.formats.outputs import FORMATS  # noqa: E402
+from srl.formats.trees.brackets import parse_trees  # noqa: E402
 from srl.parser import Parser  # noqa: E402
-from srl.parser.encoder import Encoder  # noqa: E402
-from srl.parser.examples import Treebank, collate  # noqa: E402
-from srl.parser.network import Network  # noqa: E402
-from srl.parser.thinning import Thinning  # noqa: E402
-from srl.parser.training import Recipe, Training  # noqa: E402
+from srl.parser.training.examples import Treebank, collate  # noqa: E402
+from srl.parser.training.network import Network  # noqa: E402
+from srl.parser.training.run import ParserTraining, Recipe  # noqa: E402
 
 TREES = [
     f"(TOP (S (NP-SBJ (NNP {who})) (VP (VBD {did}) (NP (DT the) (NN {what})){more}) (. .)))"
@@ -31,7 +31,6 @@ TREES = [
     )
 ]
 BANK = parse_trees("\n".join(TREES * 20))
-WORDS = ["[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted({w.lower() for w in BANK.trees.words.table})]
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -41,28 +40,7 @@ def one_thread():
 
 @pytest.fixture(scope="module")
 def encoder(tmp_path_factory):
-    """A folder with a tiny random encoder."""
-    folder, width = tmp_path_factory.mktemp("encoder"), 32
-    torch.manual_seed(0)
-    sizes = {f"attention.self.{x}": (width, width) for x in ("query", "key", "value")}
-    sizes |= {"attention.output.dense": (width, width), "intermediate.dense": (64, width)}
-    sizes |= {"output.dense": (width, 64)}
-    saved = {f"encoder.layer.0.{name}.weight": torch.randn(n) / 8 for name, n in sizes.items()}
-    for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
-        saved[f"{name}.LayerNorm.weight"] = 1 + torch.randn(width) / 8
-    saved |= {name[:-6] + "bias": torch.randn(len(value)) / 8 for name, value in saved.items()}
-    for name, rows in [("word", len(WORDS)), ("position", 256), ("token_type", 2)]:
-        saved[f"embeddings.{name}_embeddings.weight"] = torch.randn(rows, width)
-    save_file(saved, folder / "model.safetensors")
-    config = {"model_type": "bert", "hidden_act": "gelu", "hidden_size": width}
-    config |= {"intermediate_size": 64, "num_attention_heads": 2, "num_hidden_layers": 1}
-    config |= {"vocab_size": len(WORDS), "max_position_embeddings": 256}
-    (folder / "config.json").write_text(json.dumps(config))
-    tokenizer = Tokenizer(models.WordPiece({w: n for n, w in enumerate(WORDS)}, unk_token="[UNK]"))
-    tokenizer.normalizer = normalizers.BertNormalizer()
-    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    tokenizer.save(str(folder / "tokenizer.json"))
-    return folder
+    return tiny_encoder(tmp_path_factory.mktemp("encoder"), BANK.trees.words.table)
 
 
 def test_the_encoder_computes_what_transformers_does(encoder):
@@ -88,8 +66,8 @@ def test_thinning_removes_the_head_and_the_units_that_do_nothing(encoder):
 
 
 def test_unrolling_equals_single_steps_in_scores_and_gradients():
-    training = Training([Treebank([BANK])], Recipe(paper_model=1))
-    batch = collate(training.examples[0][:3], training.model.settings)
+    training = ParserTraining([Treebank([BANK])], Recipe(paper_model=1), Schedule())
+    batch = collate(training.corpora[0][0][:3], training.model.settings)
     network = Network(8, 4, 1, 5, 2, 0.0).eval()
     inputs = torch.randn(len(batch.moves), network.width, requires_grad=True)
     histories, scores = [torch.zeros(8)], []
@@ -126,15 +104,19 @@ def test_a_trained_parser_gives_back_its_treebank_without_splits(tmp_path, encod
 def test_a_resumed_run_equals_an_unbroken_one(tmp_path, encoder):
     def start(**options):
         banks = [Treebank([BANK], 0.3), Treebank([BANK], 0.1, foreign=True)]
-        return Training(banks, Recipe(str(encoder), keep=(0.5, 0.5), epochs=2, **options))
+        return ParserTraining(
+            banks, Recipe(str(encoder)), Schedule(2, batch_pieces=30, keep=(0.5, 0.5), **options)
+        )
 
     whole, checkpoint = start(), tmp_path / "checkpoint"
-    whole.run_epoch()
-    whole.save(checkpoint)
-    whole.run_epoch()
-    resumed = start()
-    resumed.resume(checkpoint)
-    resumed.run_epoch()
+    batches = whole.batches(0)
+    for _ in whole.steps(batches):
+        if whole.step == len(batches) - 40:  # within an epoch, and while the encoder is thinned
+            whole.save(checkpoint)
+    list(whole.steps(whole.batches(1)))
+    resumed, said = start(), []
+    resumed.run(checkpoint, said.append, progress)
+    assert said[1].startswith("resuming")
     torch.testing.assert_close(resumed.model.state_dict(), whole.model.state_dict(), rtol=0, atol=0)
     with pytest.raises(SrlError, match="other files or options"):
         start(seed=1).resume(checkpoint)

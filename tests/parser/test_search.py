@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from srl.encoder.pieces import slots
 from srl.parser.automaton import (
     ATTACH,
     LABEL,
@@ -18,7 +19,7 @@ from srl.parser.automaton import (
     replay,
     sum_rows,
 )
-from srl.parser.derivations import build, derive, slots
+from srl.parser.derivations import build, derive
 from srl.syntax.arrays import offsets
 from srl.syntax.strings import Strings
 from srl.syntax.trees import Trees

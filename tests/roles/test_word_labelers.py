@@ -10,7 +10,7 @@ from toy_corpus import toy_corpus
 from srl.cli import group
 from srl.features.values import string_codes
 from srl.features.word_classes import WordClasses
-from srl.svm.model import Model
+from srl.models.file import Model
 
 CHUNKERS = ["chunker1", "chunker2"]
 

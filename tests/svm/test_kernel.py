@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations_with_replacement
 from types import SimpleNamespace
 
@@ -6,7 +7,7 @@ import pytest
 from scipy.sparse import csr_matrix
 
 from srl.svm import kernel
-from srl.svm.classifier import Classifier
+from srl.svm.classifier import Classifier, Temperature
 from srl.svm.packing import pack
 
 FEATURES = list("abcde")
@@ -30,9 +31,7 @@ def random_classifier(rng, machines, max_bytes=None):
     table, step = pack(matrix, expansion, max_bytes)
     labels = [str(i) for i in range(max(machines, 2))]
     biases = rng.normal(size=machines).astype(np.float32)
-    return Classifier(
-        labels, FEATURES, PAIRS, **table, scale=step, biases=biases, options={}
-    ), weights
+    return Classifier(labels, FEATURES, PAIRS, **table, scale=step, biases=biases), weights
 
 
 @pytest.mark.parametrize("machines", [1, 3, 16, 17, 70])
@@ -51,10 +50,12 @@ def test_early_and_late_shares_add_up():
     rng = np.random.default_rng(0)
     classifier, _ = random_classifier(rng, 5)
     codes = rng.integers(1, 9, (len(FEATURES), 50)).astype(np.uint64)
-    early, late = (classifier.split_scores(codes, ["b"], early=side) for side in (True, False))
-    assert np.allclose(early + late, classifier.scores(codes), atol=1e-2)
+    classifier = replace(classifier, temperatures=(Temperature(0, 2, 1.5),))
+    first, rest = classifier.split(np.array(FEATURES) == "b")
+    early = first.scores(codes)
+    assert np.allclose(early + rest.scores(codes), classifier.scores(codes), atol=1e-2)
     codes[1] = 3
-    assert np.array_equal(early, classifier.split_scores(codes, ["b"], early=True))
+    assert np.array_equal(early, first.scores(codes))
 
 
 def test_a_size_limit_is_kept():
@@ -75,7 +76,7 @@ def test_every_key_gets_a_slot_of_its_own(count):
 
 def test_keys_are_numbered_in_order_of_appearance():
     keys = np.random.default_rng(0).integers(0, 300, 2000).astype(np.uint64)
-    numbers, firsts = kernel.number(keys)
+    numbers, firsts = kernel.number_distinct(keys)
     seen = {}
     assert numbers.tolist() == [seen.setdefault(key, len(seen)) for key in keys.tolist()]
     assert keys[firsts].tolist() == list(seen)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from srl.errors import ModelError
-from srl.svm.model import Model, Part
+from srl.models.file import Model, Part
 
 
 @pytest.fixture

@@ -9,9 +9,10 @@ from srl.svm.calibration import fit_sigmoid
 from srl.svm.classifier import FILTER, Classifier
 from srl.svm.dataset import PLACE, Dataset, Schema, Vocabulary
 from srl.svm.feature_set import FeatureSet
+from srl.svm.options import RowOptions
 from srl.svm.pruning import prune
 from srl.svm.solvers import solve_all
-from srl.svm.training import Training, decision_values, train_classifier
+from srl.svm.training import SvmTraining, decision_values, train_classifier
 
 NAMES = ("a", "b", "c")
 
@@ -27,7 +28,9 @@ def dataset(rule, rows=600, seed=0, noise=0.0):
     labels = ["NULL", "X", "Y", "Z"][: y.max() + 1]
     places = np.zeros(rows, PLACE)
     places["sentence"] = places["group"] = np.arange(1, rows + 1)
-    schema = Schema("toy", FeatureSet.all_pairs(NAMES, cost=1), {}, labels, vocabulary, {})
+    schema = Schema(
+        "toy", FeatureSet.all_pairs(NAMES, cost=1), RowOptions(), labels, vocabulary, {}
+    )
     return Dataset(schema, y.astype(np.intp), indices, places, {})
 
 
@@ -39,15 +42,15 @@ def predict(classifier, data):
 @pytest.mark.parametrize("classes", [2, 4])
 def test_pairs_learn_what_no_linear_machine_can(solver, classes):
     data = dataset(lambda a, b, c: (a + b) % classes)
-    assert np.array_equal(predict(train_classifier(data, Training(solver)), data), data.y)
+    assert np.array_equal(predict(train_classifier(data, SvmTraining(solver)), data), data.y)
     linear = replace(data, schema=replace(data.schema, features=FeatureSet(NAMES, ())))
-    assert (predict(train_classifier(linear, Training()), data) == data.y).mean() < 0.8
+    assert (predict(train_classifier(linear, SvmTraining()), data) == data.y).mean() < 0.8
 
 
 @pytest.mark.parametrize("seed", range(4))  # the first label seen differs among these
 def test_explicit_weights_give_libsvms_own_decision_values(seed):
     data = dataset(lambda a, b, c: (a * b + c) % 2, rows=300, seed=seed, noise=0.2)
-    expansion, solver = Training("libsvm").prepare(data, data.schema.features)
+    expansion, solver = SvmTraining("libsvm").prepare(data, data.schema.features)
     rows, unseen = np.arange(200), np.arange(200, 300)
     weights = solve_all(solver, [(rows, data.y[rows] == 1)], 1, lambda: None)
     x = [{int(i): 1 for i in row if i} for row in data.indices]
@@ -59,14 +62,14 @@ def test_explicit_weights_give_libsvms_own_decision_values(seed):
 
 def test_any_number_of_jobs_gives_the_same_weights():
     data = dataset(lambda a, b, c: (a + b) % 4, noise=0.2)
-    one, two = (train_classifier(data, Training(jobs=jobs)) for jobs in (1, 2))
+    one, two = (train_classifier(data, SvmTraining(jobs=jobs)) for jobs in (1, 2))
     assert np.array_equal(one.slots, two.slots)
     assert np.array_equal(one.dense, two.dense)
 
 
 def test_rows_of_one_class_always_get_it():
     data = dataset(lambda a, b, c: 0 * a)
-    classifier = train_classifier(data, Training())
+    classifier = train_classifier(data, SvmTraining())
     assert classifier.labels == ["NULL"]
     assert (classifier.odds(data.codes(classifier.features)) < 0).all()
 
@@ -81,11 +84,11 @@ def test_platts_sigmoid_is_recovered():
 
 def test_the_pruning_strategies():
     data = dataset(lambda a, b, c: (a == 0) * (1 + b % 2), rows=2000)
-    soft, removed = prune(data, "soft", None, Training())
+    soft, removed = prune(data, "soft", None, SvmTraining())
     assert removed.rows == len(data) - len(soft) > 1000
     assert removed.arguments <= 0.005 * removed.all_arguments
-    hard, _ = prune(data, "hard", None, Training())
+    hard, _ = prune(data, "hard", None, SvmTraining())
     assert hard.y.min() == 1
-    assert Classifier.from_part(hard.schema.support[FILTER]).options["hard"]
-    same, removed = prune(soft, "none", None, Training())
+    assert Classifier.from_part(hard.schema.support[FILTER]).cutoff.hard
+    same, removed = prune(soft, "none", None, SvmTraining())
     assert (len(same), removed.rows, FILTER in same.schema.support) == (len(soft), 0, False)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from srl.formats.brackets import parse_trees
 from srl.formats.outputs import FORMATS
+from srl.formats.trees.brackets import parse_trees
 from srl.syntax.heads import head_words
 from srl.syntax.styles import one_style
 from srl.syntax.trees import Trees, split_label

@@ -4,18 +4,20 @@ import numpy as np
 import pytest
 
 from srl.errors import SrlError
-from srl.formats.brackets import parse_trees
 from srl.formats.inputs import read_batches, read_string
 from srl.formats.outputs import FORMATS
-from srl.roles.bundle import bundled
-from srl.roles.corpus import Corpus, new_schema
-from srl.roles.systems import system_named
-from srl.svm.model import Model
-from srl.svm.training import Training, train
+from srl.formats.trees.brackets import parse_trees
+from srl.models.bundled import bundled
+from srl.models.file import Model
+from srl.svm.options import RowOptions
+from srl.svm.training import SvmTraining, train
 from srl.syntax.iob import spans_of
+from srl.systems import SYSTEMS
 from srl.taggers.chunks import chunked, true_chunks
 from srl.taggers.entities import match_patterns, tag_entities
 from srl.taggers.tags import tag_words
+from srl.training.corpus import Corpus
+from srl.training.schemas import new_schema
 
 NOTHING = Model("none", {})
 
@@ -32,8 +34,8 @@ def tokens(text):
 
 
 def learn(system, path):
-    schema = new_schema(system, system_named(system).sets["full"], {}, [])
-    return train(Corpus([str(path)]).featurize(schema), Training(cost=1))
+    schema = new_schema(system, SYSTEMS[system].system.sets["full"], RowOptions(), [])
+    return train(Corpus([str(path)]).featurize(schema), SvmTraining(cost=1))
 
 
 @pytest.fixture(scope="module")

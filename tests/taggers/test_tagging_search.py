@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from srl.features.catalog import Catalog
 from srl.features.history import History
-from srl.features.systems import System
+from srl.features.system import System
 from srl.features.values import join, number
+from srl.models.file import Model
 from srl.svm.classifier import Classifier, log_softmax
 from srl.svm.kernel import conjunction_keys, place
-from srl.svm.model import Model
 from srl.syntax.arrays import offsets
 from srl.syntax.iob import spans_of, tags_of
 from srl.syntax.strings import Strings
@@ -22,28 +22,29 @@ FEATURES = Catalog()
 
 
 class Items:
+    sentences = None
+
     def __init__(self, values):
         self.values = np.array(values, np.intp)
 
 
 @FEATURES.add
-def item(rows):
+def item(rows, sentences):
     return number(rows.values)
 
 
-@FEATURES.add
-def before(rows):
+@FEATURES.add_with(late=True)
+def before(rows, sentences):
     return join(rows.history.tag(2), rows.history.tag(1))
 
 
-@FEATURES.add
-def opened_at(rows):
+@FEATURES.add_with(late=True)
+def opened_at(rows, sentences):
     row = rows.history.trellis.row[rows.history.opener()]
     return number(np.append(rows.values, -1)[row])
 
 
 SYSTEM = System("toy", FEATURES, {}, None, null="O")
-LATE = ["before", "opened_at"]
 
 
 def true_codes(values, tags, first):
@@ -64,7 +65,7 @@ def model():
     slots[position] = np.transpose([keys & 0xFFFF, 0 * keys + 0xFFFF, range(len(keys)), 0 * keys])
     dense = random.integers(-100, 100, (len(keys), 16)).astype(np.int8)
     names, biases = list(FEATURES.features), np.zeros(5, np.float32)
-    classifier = Classifier(TAGS, names, pairs, pilots, slots, dense, 0.01, biases, {})
+    classifier = Classifier(TAGS, names, pairs, pilots, slots, dense, 0.01, biases)
     return Model("toy", {"toy": classifier.to_part()})
 
 
@@ -89,7 +90,7 @@ def enumerated(model, values):
 def search(model, sequences, width, margin, outside=None):
     first = offsets(np.array([len(values) for values in sequences], np.intp))
     rows = Items([value for values in sequences for value in values])
-    found = Search(SYSTEM, LATE, width, margin).hypotheses(rows, first, model, outside)
+    found = Search(SYSTEM, width, margin).hypotheses(rows, first, model, outside)
     tags, taggings = found.tags.tolist(), []
     for start, end, best, p in zip(*(found.first[:-1], found.first[1:], *found[3:]), strict=True):
         taggings += [{}] * bool(best)

@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from srl.batch.checksums import checksum
-from srl.formats.atomic import atomic_output, refuse_overwrite
+from srl.files.atomic import atomic_output, refuse_overwrite
+from srl.files.checksums import checksum
 
 _INPUT_SUFFIX = re.compile(
     r"(?<=.)(\.(mrg|trees?|ptb|parse|txt|(gold_)?conll|svm))?(\.(gz|bz2|xz|zst))?\Z"
@@ -31,7 +31,7 @@ class Receipt:
 
 
 @dataclass(frozen=True)
-class Slot:
+class Destination:
     """An output's place in the folder, for the input that `owner` names."""
 
     output: Path
@@ -71,28 +71,34 @@ class Slot:
 
 def assign(
     folder: Path, inputs: Sequence[str], suffix: str, protected: Sequence[str | Path]
-) -> dict[str, Slot]:
-    """A slot for each distinct input: `news/a.mrg.gz` gets `a.conll`.
+) -> dict[str, Destination]:
+    """A destination for each distinct input: `news/a.mrg.gz` gets `a.conll`.
 
     Where inputs share a name, in this run or across runs, the folder's name and a hash of the path
-    are added: `a.news-1c291ca3.conll`. No `protected` file is ever a slot.
+    are added: `a.news-1c291ca3.conll`. No `protected` file is ever a destination.
     """
     places: dict[Path, str] = {}
     for path in inputs:
         places.setdefault(Path(os.path.realpath(Path(path).parent), Path(path).name), path)
     stems = {place: _clip(_INPUT_SUFFIX.sub("", place.name, count=1), 160) for place in places}
     uses, home = Counter(stems.values()), os.path.realpath(folder)
-    choices: dict[str, list[Slot]] = {}
+    choices: dict[str, list[Destination]] = {}
     for place, path in places.items():
         stem, owner = stems[place], os.path.relpath(place, home)
         mark = f"{_clip(place.parent.name, 40)}-{zlib.crc32(os.fsencode(place)):08x}"
-        plain = Slot(folder / f"{stem}{suffix}", owner)
-        marked = Slot(folder / f"{stem}.{mark}{suffix}", owner)
+        plain = Destination(folder / f"{stem}{suffix}", owner)
+        marked = Destination(folder / f"{stem}.{mark}{suffix}", owner)
         may_be_plain = plain.is_ours() or (uses[stem] == 1 and not marked.is_ours())
         choices[path] = [plain, marked] if may_be_plain else [marked]
-    refuse_overwrite([slot.output for slots in choices.values() for slot in slots], protected)
+    refuse_overwrite(
+        [destination.output for destinations in choices.values() for destination in destinations],
+        protected,
+    )
     folder.mkdir(parents=True, exist_ok=True)
-    return {path: next(filter(Slot.claim, slots), slots[-1]) for path, slots in choices.items()}
+    return {
+        path: next(filter(Destination.claim, destinations), destinations[-1])
+        for path, destinations in choices.items()
+    }
 
 
 def _clip(name: str, size: int) -> str:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from srl.batch.checksums import Checksum, checksum
+from srl.batch.job import Job
 from srl.batch.sources import Source
 from srl.batch.stream import Event, answer_locally, answer_on, requests
-from srl.batch.work import Work
 from srl.errors import SrlError, describe
-from srl.formats.atomic import COMPRESSED, atomic_output, refuse_overwrite
+from srl.files.atomic import COMPRESSED, atomic_output, refuse_overwrite
+from srl.files.checksums import Checksum, checksum
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Run:
     The output's bytes do not depend on `jobs` or `scheduler`.
     """
 
-    work: Work
+    job: Job
     source: Source
     report: Callable[[str], None]  # takes a line for the user
     advance: Callable[[int], None]  # takes a count of sentences just written
@@ -45,7 +45,7 @@ class Run:
             if path != "-":
                 Path(path).stat()  # a misspelt last name should not wait for the others
         refuse_overwrite([output], self._files(inputs))
-        self.work.load()
+        self.job.load()
         with self._events(inputs, restart=False) as events:
             return not self._write(events, inputs, output).faults
 
@@ -53,8 +53,8 @@ class Run:
         """Write an output per input, skipping finished ones. True if nothing was damaged."""
         from srl.batch.folder import Receipt, assign
 
-        self.work.load()
-        settings = checksum(self.work.files(), repr((self.work, self.source)))
+        self.job.load()
+        settings = checksum(self.job.files(), repr((self.job, self.source)))
         recipes, clean = {}, True
         for path in inputs:
             try:
@@ -62,38 +62,42 @@ class Run:
             except (SrlError, OSError) as error:
                 self.report(describe(error))
                 clean = False
-        slots = assign(folder, list(recipes), self.work.format.suffix, self._files(list(recipes)))
+        destinations = assign(
+            folder, list(recipes), self.job.format.suffix, self._files(list(recipes))
+        )
         todo = []
-        for path, slot in slots.items():
-            if (receipt := slot.finished(recipes[path])) is None:
+        for path, destination in destinations.items():
+            if (receipt := destination.finished(recipes[path])) is None:
                 todo.append(path)
                 continue
             self._report_unparsed(path, receipt.unparsed)
             if receipt.faults:
                 self.report(
-                    f"{slot.output}: finished earlier, with {_sentences(receipt.faults)} damaged; "
-                    f"the first was {receipt.first_fault}"
+                    f"{destination.output}: finished earlier, with "
+                    f"{_sentences(receipt.faults)} damaged; the first was {receipt.first_fault}"
                 )
                 clean = False
         if not todo:
             return clean
         with self._events(todo, restart=True) as events:
             for path in todo:
-                slot, digest = slots[path], Checksum()
+                destination, digest = destinations[path], Checksum()
                 try:
-                    tally = self._write(events, [path], str(slot.output), digest.update)
+                    tally = self._write(events, [path], str(destination.output), digest.update)
                 except _InputFailed as error:
                     self.report(f"{error}" if path in str(error) else f"{path}: {error}")
                     for _ in iter(events.__next__, None):  # the rest of this input
                         pass
                     clean = False
                 else:
-                    slot.sign(Receipt(slot.owner, recipes[path], digest.end(), **vars(tally)))
+                    destination.sign(
+                        Receipt(destination.owner, recipes[path], digest.end(), **vars(tally))
+                    )
                     clean = clean and not tally.faults
         return clean
 
     def _files(self, inputs: Sequence[str]) -> list[str | Path]:
-        return [*self.work.files(), *(file for path in inputs for file in self.source.files(path))]
+        return [*self.job.files(), *(file for path in inputs for file in self.source.files(path))]
 
     def _recipe(self, path: str, settings: str) -> str:
         """Empty for a pipe, which can be read only once, and so is never taken as finished."""
@@ -108,11 +112,11 @@ class Run:
         if self.scheduler is None:
             files = ("/dev/stdin" if file == "-" else file for file in self._files(inputs))
             at_hand = all(Path(file).is_file() or Path(file).is_dir() for file in files)
-            events = answer_locally(self.work, wanted, self.jobs, at_hand)
+            events = answer_locally(self.job, wanted, self.jobs, at_hand)
         else:
-            from srl.batch.cluster import cluster
+            from srl.batch.dask_workers import dask_workers
 
-            events = answer_on(cluster(self.work, self.scheduler), wanted)
+            events = answer_on(dask_workers(self.job, self.scheduler), wanted)
         return closing(events)
 
     def _write(
@@ -129,7 +133,7 @@ class Run:
                 file.write(data)
                 observe(data)
 
-            put(self.work.format.header)
+            put(self.job.format.header)
             for path in inputs:
                 unparsed = 0
                 for answer in iter(events.__next__, None):
@@ -146,7 +150,7 @@ class Run:
                     self.advance(answer.sentences)
                 self._report_unparsed(path, unparsed)
                 tally.unparsed += unparsed
-            put(self.work.format.footer)
+            put(self.job.format.footer)
         return tally
 
     def _report_unparsed(self, path: str, count: int) -> None:

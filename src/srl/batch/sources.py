@@ -1,12 +1,16 @@
 """How a run gets the blocks of an input."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from srl.formats.inputs import read_blocks
-from srl.syntax.batch import Block
+from srl.errors import ModelError
+from srl.formats.alignment import with_trees
+from srl.formats.inputs import detect_kind, read_batches, read_blocks
+from srl.models.file import open_model
+from srl.syntax.batch import Batch, Block
+from srl.syntax.strings import Strings
 
 
 class Source(Protocol):
@@ -30,3 +34,81 @@ class Reader:
 
     def files(self, path: str) -> Sequence[str | Path]:
         return [path]
+
+
+@dataclass(frozen=True)
+class _Read:
+    """A batch as a block."""
+
+    batch: Batch
+
+    def __len__(self) -> int:
+        return len(self.batch)
+
+    def read(self) -> Batch:
+        return self.batch
+
+
+@dataclass(frozen=True)
+class ColumnsWithTrees:
+    trees: str
+    kind: str | None
+    encoding: str
+
+    def __call__(self, path: str) -> Iterator[Block]:
+        batches = read_batches([path], self.kind, self.encoding)
+        return map(_Read, with_trees(batches, read_batches([self.trees], "trees", self.encoding)))
+
+    def files(self, path: str) -> Sequence[str | Path]:
+        return [path, self.trees]
+
+
+@dataclass(frozen=True)
+class Featurized:
+    """The sentences of a `.svm` file.
+
+    Labelling works from these and not from the rows, whose features may hold gold answers, such
+    as the previous word's tag.
+    """
+
+    model: str
+
+    def __call__(self, path: str) -> Iterator[Block]:
+        from srl.svm.dataset import Schema, read_schema
+
+        rows, trained = read_schema(path), Schema.from_model(open_model(self.model))
+        if (rows.system, rows.features.names) != (trained.system, trained.features.names):
+            raise ModelError(
+                f"{self.model}: this model has other features than {path}; "
+                f"featurize with --like {self.model}"
+            )
+        lines = Path(path + ".entities").read_text(encoding="utf-8").splitlines()
+        if not lines:
+            return read_blocks(path + ".sentences", "conll")
+        entities = {int(number): tags for number, *tags in (line.split("\t") for line in lines)}
+        return (_Read(_with_entities(b, entities)) for b in read_batches([path + ".sentences"]))
+
+    def files(self, path: str) -> Sequence[str | Path]:
+        from srl.svm.dataset import files_of
+
+        return files_of(path)
+
+
+def _with_entities(batch: Batch, entities: dict[int, list[str]]) -> Batch:
+    numbers = range(batch.first, batch.first + len(batch))
+    if not all(number in entities for number in numbers):
+        return batch
+    return replace(batch, entities=Strings.of(t for number in numbers for t in entities[number]))
+
+
+def source_for(kind: str | None, encoding: str, trees: str | None, model: Path) -> Source:
+    if trees is not None:
+        return ColumnsWithTrees(trees, kind, encoding)
+    return Featurized(str(model)) if kind == "libsvm" else Reader(kind, encoding)
+
+
+def is_libsvm(path: str, encoding: str) -> bool:
+    """By content. A pipe is not looked into, since a `.svm` file goes by path."""
+    if path == "-" or not Path(path).is_file():
+        return False
+    return Path(path + ".parts").exists() or detect_kind(path, encoding) == "libsvm"

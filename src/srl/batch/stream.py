@@ -8,8 +8,8 @@ from itertools import chain, islice
 from queue import Queue
 from typing import TYPE_CHECKING
 
+from srl.batch.job import BlockOutput, Job
 from srl.batch.sources import Source
-from srl.batch.work import Answer, Work
 from srl.errors import SrlError, describe
 from srl.syntax.batch import Block
 
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from concurrent.futures import Future
 
 # Each input gives its answers and then None. Among them, an error means that the input failed.
-Event = Answer | SrlError | None
+Event = BlockOutput | SrlError | None
 Request = tuple[Block, int] | SrlError | None  # a block and the number of its first sentence
-Submit = Callable[[Block, int], "Future[Answer | SrlError]"]
+Submit = Callable[[Block, int], "Future[BlockOutput | SrlError]"]
 Workers = AbstractContextManager[tuple[Submit, int]]  # and how many blocks to keep in flight
 
 ALONE_SECONDS, ALONE_SENTENCES = 0.05, 200  # less work is not worth starting processes for
@@ -40,7 +40,7 @@ def requests(inputs: Sequence[str], source: Source, restart: bool) -> Iterator[R
 
 
 def answer_locally(
-    work: Work, requests: Iterator[Request], jobs: int, at_hand: bool
+    job: Job, requests: Iterator[Request], jobs: int, at_hand: bool
 ) -> Iterator[Event]:
     """Begin in this process, and go on in `jobs` workers once the input proves long.
 
@@ -56,11 +56,11 @@ def answer_locally(
         if not isinstance(request, tuple):
             yield request
         elif jobs > 1 and spent >= ALONE_SECONDS:
-            yield from answer_on(_processes(work, jobs), chain([request], requests))
+            yield from answer_on(_processes(job, jobs), chain([request], requests))
             return
         else:
             began = time.perf_counter()
-            answer = work.answer(*request)
+            answer = job.answer(*request)
             spent += time.perf_counter() - began
             yield answer
 
@@ -89,9 +89,9 @@ def answer_on(workers: Workers, requests: Iterator[Request]) -> Iterator[Event]:
 
 
 @contextmanager
-def _processes(work: Work, jobs: int) -> Iterator[tuple[Submit, int]]:
+def _processes(job: Job, jobs: int) -> Iterator[tuple[Submit, int]]:
     from srl.workers import worker_pool
 
     with worker_pool(jobs) as pool:
         pool.submit(int).result()  # forks them now, before there is a thread that holds locks
-        yield lambda block, first: pool.submit(work.answer, block, first), 2 * jobs
+        yield lambda block, first: pool.submit(job.answer, block, first), 2 * jobs

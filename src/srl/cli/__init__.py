@@ -12,7 +12,7 @@ import click
 
 from srl.cli.messages import report
 from srl.cli.signals import die_of, stopping_on_signals
-from srl.errors import SrlError, describe
+from srl.errors import SrlError, UsageError, describe
 from srl.version import VERSION
 
 COMMANDS = (
@@ -62,6 +62,8 @@ def _failing_in_one_line(ctx: click.Context) -> Iterator[None]:
         yield
     except BrokenPipeError:
         die_of(signal.SIGPIPE)
+    except UsageError as error:
+        raise click.UsageError(str(error)) from None
     except (SrlError, OSError) as error:
         report(describe(error))
         ctx.exit(1)

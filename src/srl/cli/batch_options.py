@@ -15,11 +15,9 @@ from srl.cli.messages import report
 from srl.cli.progress import progress
 
 if TYPE_CHECKING:
+    from srl.batch.job import Task
     from srl.batch.sources import Source
-    from srl.batch.work import Task
     from srl.formats.outputs import Format
-
-ROLE_FORMATS = ("conll", "props", "jsonl", "bio", "text", "html")
 
 
 class BatchOptions(NamedTuple):
@@ -42,14 +40,14 @@ class BatchOptions(NamedTuple):
         """Do the run, and exit 1 after it if any sentence or input was damaged."""
         from pathlib import Path
 
+        from srl.batch.job import Job
         from srl.batch.runner import Run
-        from srl.batch.work import Work
 
-        work = Work(task, layout if self.output_dir else fitted(layout, self.output))
+        job = Job(task, layout if self.output_dir else fitted(layout, self.output))
         # In a pipeline, the terminal belongs to the next command.
         alone = bool(self.output_dir) or self.output != "-" or stat.S_ISREG(os.fstat(1).st_mode)
         with progress("sentences", shown=alone and not self.to_terminal) as advance:
-            run = Run(work, source, report, advance, self.jobs, self.scheduler)
+            run = Run(job, source, report, advance, self.jobs, self.scheduler)
             if self.output_dir is None:
                 clean = run.to_file(self.inputs, self.output)
             else:
@@ -123,6 +121,6 @@ def format_options(command: Callable[..., None]) -> Callable[..., None]:
     return click.option(
         "--format",
         "format_name",
-        type=click.Choice(ROLE_FORMATS),
+        type=options.format_names(of_label=True),
         help="The output's format. The default is conll, or text on a terminal.",
     )(command)

@@ -36,13 +36,14 @@ def command(
     Example:
       srl cluster train.conll parses.mrg -o clusters.model
     """
-    from srl.formats.atomic import atomic_output, refuse_overwrite
+    from srl.files.atomic import atomic_output, refuse_overwrite
     from srl.formats.inputs import read_batches
-    from srl.roles.bundle import gather_support
-    from srl.roles.clustering import cluster_model
-    from srl.svm.model import Model
+    from srl.models.file import Model
+    from srl.svm.options import RowOptions
+    from srl.training.support import gather_support
+    from srl.training.verb_clusters import cluster_model
 
     refuse_overwrite([output], [*inputs, *models])
-    support = Model("clusters", gather_support("predicates", (), models))
+    support = Model("clusters", gather_support("predicates", (), RowOptions(), models))
     with atomic_output(output, compress=False) as file:
         cluster_model(read_batches(inputs, None, encoding), support, classes).write(file)

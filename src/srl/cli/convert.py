@@ -3,7 +3,7 @@
 import click
 
 from srl.cli import options
-from srl.cli.batch_options import ROLE_FORMATS, fitted
+from srl.cli.batch_options import fitted
 from srl.cli.messages import report
 from srl.cli.progress import progress
 
@@ -13,7 +13,7 @@ from srl.cli.progress import progress
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice([*ROLE_FORMATS, "conll2005", "conll2012", "trees", "tokens", "words"]),
+    type=options.format_names(of_label=False),
     default="conll",
     show_default=True,
     help="The output's format. tokens is a sentence a line, and words is a word a line.",
@@ -21,7 +21,7 @@ from srl.cli.progress import progress
 @click.option(
     "--input",
     "kind",
-    type=click.Choice(["trees", "conll", "text", "lines", "tokens"]),
+    type=options.input_names(),
     help="What the inputs hold. Only plain text needs to be named.",
 )
 @click.option(
@@ -66,9 +66,8 @@ def command(
         raise click.UsageError("--treebank reads pointer files, so leave out --input")
     from srl.formats.conversion import convert
     from srl.formats.outputs import FORMATS
-    from srl.formats.write_conversions import conversion_formats
 
-    layout = fitted((FORMATS | conversion_formats())[format_name], output)
+    layout = fitted(FORMATS[format_name], output)
     with progress("sentences", shown=output != "-") as advance:
         clean = convert(
             inputs,

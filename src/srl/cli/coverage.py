@@ -38,7 +38,7 @@ def command(
         raise click.UsageError("--features needs a feature's name")
     from srl.evaluation.coverage import coverage
     from srl.evaluation.tables import coverage_text
-    from srl.formats.atomic import atomic_output, refuse_overwrite
+    from srl.files.atomic import atomic_output, refuse_overwrite
     from srl.svm.dataset import Dataset, files_of
 
     refuse_overwrite([output], files_of(train) + files_of(test))

@@ -5,29 +5,15 @@ import click
 from srl.cli import options, training_options
 from srl.cli.progress import progress
 
-_SUPPORT = (
-    "wordless",
-    "predicates",
-    "senses",
-    "tags",
-    "chunks",
-    "entities",
-    "boundaries1",
-    "boundaries2",
-)
-SYSTEMS = ("cbc", "chunker1", "chunker2", *_SUPPORT)
-SWITCHES = {  # and the systems that take each
-    "all_nodes": ("cbc",),
-    "align": ("cbc",),
-    "two_pass": ("chunker1", "chunker2"),
-    "flat": ("predicates", "senses"),
-}
-
 
 @click.command("featurize")
 @options.inputs
 @training_options.svm_output
-@click.option("--system", type=click.Choice(SYSTEMS), help="The classifier.  [default: cbc]")
+@click.option(
+    "--system",
+    type=options.system_names(labelers_only=False),
+    help="The classifier.  [default: cbc]",
+)
 @click.option(
     "--features",
     metavar="SET|NAME,...",
@@ -113,41 +99,17 @@ def command(
       srl featurize dev.conll --like train.svm -o dev.svm
       srl featurize train.conll train.conll --trees parses.mrg -o both.svm
     """
-    from dataclasses import replace
-
-    from srl.errors import SrlError
-    from srl.formats.atomic import refuse_overwrite
-    from srl.roles.corpus import Corpus, new_schema, schema_of
-    from srl.roles.systems import system_named
+    from srl.files.atomic import refuse_overwrite
     from srl.svm.dataset import files_of
+    from srl.svm.options import RowOptions
+    from srl.training.corpus import Corpus
+    from srl.training.schemas import SchemaRequest
 
     if max(len(trees), len(held_out)) > len(inputs):
         raise click.UsageError("there are more --trees or --held-out than inputs")
-    settings = {name: True for name in SWITCHES if switches[name]}
     refuse_overwrite(files_of(output), [*inputs, *trees, *models, *held_out, *files_of(like or "")])
-    if like is None:
-        for name in settings:
-            if (system or "cbc") not in SWITCHES[name]:
-                flag, takers = name.replace("_", "-"), " or ".join(SWITCHES[name])
-                raise click.UsageError(f"--{flag} goes with --system {takers}")
-        try:
-            usual = "spans" if switches["two_pass"] else "full"
-            chosen = system_named(system or "cbc").feature_set(
-                usual if features is None else features, without
-            )
-        except SrlError as error:
-            raise click.UsageError(str(error)) from None
-        schema = new_schema(system or "cbc", chosen, settings, models)
-    else:
-        schema = schema_of(like)
-        same = system in (None, schema.system) and settings.keys() <= {"align", *schema.options}
-        if features is not None and same:
-            names = system_named(schema.system).feature_set(features, without).names
-            same = set(names) <= set(schema.features.names)
-        if not same or models or set(without) & set(schema.features.names):
-            raise click.UsageError("--like sets the system, features and supporting parts")
-        inherited = {name: value for name, value in schema.options.items() if name != "align"}
-        schema = replace(schema, options=inherited | settings)
+    request = SchemaRequest(system, features, without, RowOptions(**switches), models)
+    schema = request.schema() if like is None else request.schema_like(like)
     with progress("sentences") as advance:
         corpus = Corpus(inputs, trees, encoding, per_roleset, advance, held_out)
         corpus.featurize(schema, min_count).write(output)

@@ -1,6 +1,7 @@
 """`srl label`."""
 
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -8,23 +9,21 @@ from srl.cli import options
 from srl.cli.batch_options import BatchOptions, batch_options, format_options
 from srl.cli.training_options import PROBABILITY
 
-TEXT_KINDS = ("text", "lines", "tokens")
-
 
 @click.command("label")
 @click.option("--model", type=options.FILE, metavar="FILE", help="A model from train-ova.")
 @click.option(
     "--system",
-    type=click.Choice(("cbc", "chunker1", "chunker2")),
+    type=options.system_names(labelers_only=True),
     help="The bundled model: constituent by constituent (the default), word by word on a tree, "
     "or word by word with no tree.",
 )
 @click.option(
     "--input",
     "kind",
-    type=click.Choice(("trees", "conll", "libsvm", *TEXT_KINDS)),
-    help="What the input is. The first three are told apart by content. text is running text, "
-    "lines is a sentence a line, and tokens is a sentence a line split only at spaces.",
+    type=options.input_names("libsvm"),
+    help="What the input is. trees, conll and libsvm are told apart by content. text is running "
+    "text, lines is a sentence a line, and tokens is a sentence a line split only at spaces.",
 )
 @click.option(
     "--predicates",
@@ -66,7 +65,7 @@ def command(
     model: str | None,
     system: str | None,
     kind: str | None,
-    predicates: str,
+    predicates: Literal["all", "verbs", "given"],
     arguments: str,
     trees: str | None,
     threshold: float,
@@ -85,13 +84,12 @@ def command(
       srl label --input text --format jsonl article.txt
       srl label --model my.model --predicates given dev.conll > pred.conll
     """
-    from srl.batch.sources import Reader, Source
-    from srl.roles.arguments import Choices
-    from srl.roles.bundle import bundled
-    from srl.roles.sources import ColumnsWithTrees, Featurized, is_libsvm
-    from srl.roles.task import Labelling
+    from srl.batch.sources import is_libsvm, source_for
+    from srl.batch.tasks import Labelling
+    from srl.formats.inputs import INPUTS
+    from srl.models.file import PLAIN, open_model
+    from srl.roles.arguments import LabelOptions
 
-    path = Path(model).absolute() if model is not None else bundled(system or "cbc")
     if kind is None and is_libsvm(batch.inputs[0], batch.encoding):
         kind = "libsvm"
     if trees is not None and (len(batch.inputs) > 1 or kind not in (None, "conll")):
@@ -100,33 +98,17 @@ def command(
         raise click.UsageError("the columns and --trees cannot both be standard input")
     if arguments == "given" or kind == "libsvm":
         predicates = "given"
-    if predicates == "given" and kind in ("trees", *TEXT_KINDS):
+    if predicates == "given" and kind in INPUTS and not INPUTS[kind].has_roles:
         raise click.UsageError("given predicates and arguments come from a column file")
-    if model is not None and kind in (None, "libsvm") and _classified_plainly(path, batch):
-        return
-    source: Source = Reader(kind, batch.encoding)
-    if trees is not None:
-        source = ColumnsWithTrees(trees, kind, batch.encoding)
-    elif kind == "libsvm":
-        source = Featurized(str(path))
-    choices = Choices(predicates, arguments == "given", all_nodes, threshold)
-    task = Labelling(path, choices, system, kind in TEXT_KINDS)
-    batch.run(task, source, batch.format(format_name, frames))
+    path = None if model is None else Path(model).absolute()
+    if path and kind in (None, "libsvm") and open_model(path).system == PLAIN:
+        from srl.svm.plain import classify_files
 
-
-def _classified_plainly(path: Path, batch: BatchOptions) -> bool:
-    from srl.formats.atomic import atomic_output, refuse_overwrite
-    from srl.svm.model import PLAIN, Model
-
-    model = Model.load(path)
-    if model.system != PLAIN:
-        return False
-    from srl.svm.plain import classify_plain
-
-    if batch.output_dir is not None or "-" in batch.inputs:
-        raise click.UsageError("a plain classifier reads files by path and writes to -o")
-    refuse_overwrite([batch.output], [*batch.inputs, path])
-    with atomic_output(batch.output) as file:
-        for name in batch.inputs:
-            file.writelines(classify_plain(model, name))
-    return True
+        if batch.output_dir is not None or "-" in batch.inputs:
+            raise click.UsageError("a plain classifier reads files by path and writes to -o")
+        return classify_files(open_model(path), batch.inputs, batch.output)
+    task = Labelling(
+        path, LabelOptions(predicates, arguments == "given", all_nodes, threshold), system
+    )
+    source = source_for(kind, batch.encoding, trees, task.path)
+    return batch.run(task, source, batch.format(format_name, frames))

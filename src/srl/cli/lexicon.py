@@ -29,10 +29,10 @@ def command(
     Example:
       srl lexicon train.conll --frames propbank-frames -o lexicon.model
     """
-    from srl.formats.atomic import atomic_output, refuse_overwrite
-    from srl.formats.framesets import read_rolesets
+    from srl.files.atomic import atomic_output, refuse_overwrite
     from srl.formats.inputs import read_batches
-    from srl.roles.lexicon_building import lexicon_model
+    from srl.formats.propbank.framesets import read_rolesets
+    from srl.training.lexicon import lexicon_model
 
     refuse_overwrite([output], inputs)
     with atomic_output(output, compress=False) as file:

@@ -1,6 +1,8 @@
 """Arguments and options that several commands share."""
 
 import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 
 import click
 
@@ -63,3 +65,43 @@ jobs = click.option(
     help="Worker processes, by default one per usable core. Any N gives the same output.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Write the report as JSON.")
+
+
+class Names(click.Choice[str]):
+    """A choice among a table's names. The table is imported only if the option is used or shown."""
+
+    case_sensitive = True
+
+    def __init__(self, names: Callable[[], Iterable[str]]) -> None:
+        self.names = names
+
+    @cached_property
+    def choices(self) -> Sequence[str]:  # type: ignore[override]
+        return tuple(self.names())
+
+
+def system_names(labelers_only: bool) -> Names:
+    def names() -> Iterable[str]:
+        from srl.systems import LABELERS, SYSTEMS
+
+        return LABELERS if labelers_only else SYSTEMS
+
+    return Names(names)
+
+
+def input_names(*more: str, text_only: bool = False) -> Names:
+    def names() -> Iterable[str]:
+        from srl.formats.inputs import INPUTS
+
+        return [*(name for name, kind in INPUTS.items() if kind.is_text or not text_only), *more]
+
+    return Names(names)
+
+
+def format_names(of_label: bool) -> Names:
+    def names() -> Iterable[str]:
+        from srl.formats.outputs import FORMATS
+
+        return [name for name, layout in FORMATS.items() if layout.of_label or not of_label]
+
+    return Names(names)

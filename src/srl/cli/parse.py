@@ -2,6 +2,7 @@
 
 import click
 
+from srl.cli import options
 from srl.cli.batch_options import BatchOptions, batch_options
 
 
@@ -9,7 +10,7 @@ from srl.cli.batch_options import BatchOptions, batch_options
 @click.option(
     "--input",
     "kind",
-    type=click.Choice(["text", "lines", "tokens"]),
+    type=options.input_names(text_only=True),
     default="text",
     show_default=True,
     help="Running text; a sentence a line; or a sentence a line, split only at spaces.",
@@ -32,8 +33,8 @@ def command(batch: BatchOptions, kind: str, model: str | None) -> None:
     from pathlib import Path
 
     from srl.batch.sources import Reader
+    from srl.batch.tasks import Parsing
     from srl.formats.outputs import FORMATS
-    from srl.parser.runtime import BUNDLED, Parsing
 
-    task = Parsing(BUNDLED if model is None else Path(model).absolute())
+    task = Parsing() if model is None else Parsing(Path(model).absolute())
     batch.run(task, Reader(kind, batch.encoding), FORMATS["trees"])

@@ -54,17 +54,17 @@ def command(
       srl prune train.svm -o pruned.svm
       srl prune dev.svm --like pruned.svm -o dev.pruned.svm
     """
-    from srl.formats.atomic import refuse_overwrite
-    from srl.roles.corpus import filter_of
+    from srl.files.atomic import refuse_overwrite
     from srl.svm.dataset import Dataset, files_of
     from srl.svm.pruning import prune
-    from srl.svm.training import Training
+    from srl.svm.training import SvmTraining
+    from srl.training.schemas import filter_of
 
     refuse_overwrite(files_of(output), [*files_of(rows), *files_of(like or "")])
     data = Dataset.read(rows)
     trained = None if like is None else filter_of(like, data.schema)
     with progress("machines") as advance:
-        training = Training("liblinear", cost, min_count, size, jobs=jobs, advance=advance)
+        training = SvmTraining("liblinear", cost, min_count, size, jobs=jobs, advance=advance)
         pruned, removed = prune(data, strategy, threshold, training, trained)
         pruned.write(output)
     click.echo(removed)

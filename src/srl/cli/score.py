@@ -64,7 +64,7 @@ def command(
         raise click.UsageError("only one of the files can be standard input")
     from srl.evaluation.files import score_files
     from srl.evaluation.tables import score_text
-    from srl.formats.atomic import atomic_output, refuse_overwrite
+    from srl.files.atomic import atomic_output, refuse_overwrite
 
     refuse_overwrite([output], [gold, pred, against])
     with progress("Scoring sentences") as advance:

@@ -64,14 +64,14 @@ def command(
       srl train-ova pruned.svm -o my.model
     """
     from srl.errors import SrlError
-    from srl.formats.atomic import atomic_output, refuse_overwrite
+    from srl.files.atomic import atomic_output, refuse_overwrite
     from srl.svm.dataset import Dataset, files_of, has_side_files
     from srl.svm.plain import train_plain
-    from srl.svm.training import Training, train
+    from srl.svm.training import SvmTraining, train
 
     refuse_overwrite([output], files_of(rows))
     with progress("machines") as advance, atomic_output(output, compress=False) as file:
-        training = Training(
+        training = SvmTraining(
             solver, cost, min_count, size, refit, jobs, advance, labels, temperatures
         )
         if rows == "-" or has_side_files(rows):

@@ -5,6 +5,9 @@ from typing import Any
 import click
 
 from srl.cli import options
+from srl.cli.messages import report
+from srl.cli.networks import network_output
+from srl.cli.progress import progress
 
 _ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 _SHARE = click.FloatRange(0, 1, min_open=True)
@@ -80,69 +83,37 @@ def command(
     foreign: tuple[tuple[str, float], ...],
     threads: int,
     encoding: str,
-    **recipe: Any,
+    encoder: str | None,
+    paper_model: int | None,
+    layers: int,
+    role_weight: float,
+    **schedule: Any,
 ) -> None:
     """Train a parser on trees or column files.
 
-    Needs the train extra (in srl's folder, pip install '.[train]'). Each epoch is saved beside the
-    output, as FILE.checkpoint, and the same command resumes from there.
+    Needs the train extra (in srl's folder, pip install '.[train]'). The run is saved every few
+    minutes, as FILE.checkpoint, and the same command resumes from there.
 
     \b
     Example:
       srl train-parser train.conll --also news.mrg 0.5 -o my.parser
       srl parse --model my.parser < article.txt
     """
-    from importlib.util import find_spec
-    from pathlib import Path
-
-    from srl.cli.messages import report
-    from srl.cli.progress import progress
-    from srl.errors import SrlError
-    from srl.formats.atomic import atomic_output, refuse_overwrite
-
-    if not recipe["paper_model"]:
-        recipe["encoder"] = recipe["encoder"] or _ENCODER
-    elif recipe["encoder"] or foreign:
+    if paper_model and (encoder or foreign):
         raise click.UsageError("--paper-model takes neither --encoder nor --foreign")
-    if output in ("", "-"):
-        raise click.UsageError("-o must name a file, as the checkpoint is kept beside it")
-    checkpoint = Path(f"{output}.checkpoint")
-    refuse_overwrite([output, checkpoint], [*inputs, *(path for path, _ in also + foreign)])
-    for package in ("torch", "onnxscript", "safetensors"):
-        if find_spec(package) is None:
-            raise SrlError(f"training needs {package}; in srl's folder, pip install '.[train]'")
+    read = [*inputs, *(path for path, _ in also + foreign)]
+    with network_output(output, read, threads) as (file, checkpoint):
+        from srl.encoder.fitting import Schedule
+        from srl.parser.training.examples import Treebank
+        from srl.parser.training.run import Recipe
+        from srl.training.parser import train_parser
 
-    import torch
-
-    from srl.parser.examples import Treebank
-    from srl.parser.tagging import FEATURES, train_tagger
-    from srl.parser.training import Recipe, Training
-    from srl.roles.corpus import new_schema
-    from srl.taggers.tags import TAGS
-
-    torch.set_num_threads(threads)
-    with atomic_output(output, compress=False) as file:
         treebanks = [
             *(Treebank.read(path, encoding) for path in inputs),
             *(Treebank.read(path, encoding, share) for path, share in also),
             *(Treebank.read(path, encoding, share, foreign=True) for path, share in foreign),
         ]
-        training = Training(treebanks, Recipe(**recipe))
-        report(f"training on {sum(map(len, training.examples)):,} sentences")
-        if checkpoint.exists():
-            training.resume(checkpoint)
-            report(f"resuming from {checkpoint}, after epoch {training.epoch}")
-        while training.epoch < recipe["epochs"]:
-            name = f"epoch {training.epoch + 1} of {recipe['epochs']}"
-            with progress(name, len(training.batches(training.epoch))) as advance:
-                losses = training.run_epoch(advance)
-            training.save(checkpoint)
-            report(
-                f"{name}, loss per word: " + ", ".join(f"{k} {v:.3f}" for k, v in losses.items())
-            )
-        tagger = {}
-        if recipe["paper_model"]:
-            schema = new_schema(TAGS.name, FEATURES, {}, [])
-            tagger = train_tagger(treebanks, recipe["paper_model"], schema)
-        training.exported(tagger).write(file)
-    checkpoint.unlink()
+        encoder = None if paper_model else encoder or _ENCODER
+        recipe = Recipe(encoder, paper_model, layers, role_weight)
+        parser = train_parser(treebanks, recipe, Schedule(**schedule), checkpoint, report, progress)
+        parser.write(file)

@@ -13,7 +13,7 @@ from srl.syntax.strings import Strings
 
 
 @dataclass(frozen=True, eq=False)
-class Arguments:
+class ScoredArguments:
     frame: Ints
     roles: Strings
     confidence: Floats  # that of the first piece
@@ -22,7 +22,7 @@ class Arguments:
     end: Ints
 
     @classmethod
-    def of(cls, frames: Frames, scored: Flags) -> Arguments:
+    def of(cls, frames: Frames, scored: Flags) -> ScoredArguments:
         """The arguments of the `scored` frames, without V.
 
         A C- piece continues the last span of its role, or else stands for that role itself.
@@ -48,7 +48,7 @@ class Arguments:
         return len(self.frame)
 
 
-def extents(gold: Arguments, predicted: Arguments) -> Ints:
+def extents(gold: ScoredArguments, predicted: ScoredArguments) -> Ints:
     """A number per argument of either side, equal if their pieces lie alike around a predicate."""
     start = np.concatenate([gold.start, predicted.start])
     length = np.concatenate([gold.end, predicted.end]) - start

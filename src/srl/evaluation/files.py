@@ -10,7 +10,8 @@ from srl.evaluation.counts import Report
 from srl.evaluation.parseval import TreeScores
 from srl.evaluation.roles import RoleScores
 from srl.evaluation.significance import Scores, compare, joint_outcomes
-from srl.formats.inputs import aligned, read_batches
+from srl.formats.alignment import aligned
+from srl.formats.inputs import read_batches
 from srl.syntax.batch import Batch
 from srl.version import VERSION
 

@@ -16,8 +16,7 @@ def word_shift(gold: Batch, predicted: Batch) -> Ints:
     It grows after each sentence that the prediction left unparsed, and so without words.
     """
     for batch in (gold, predicted):
-        if batch.faults:
-            raise SrlError(batch.faults[min(batch.faults)])
+        batch.sound()
     shift = gold.trees.first_word - predicted.trees.first_word
     for sentence in np.flatnonzero(np.diff(shift) < 0).tolist():
         raise SrlError(

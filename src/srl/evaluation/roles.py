@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from srl.errors import SrlError
-from srl.evaluation.arguments import Arguments, extents
+from srl.evaluation.arguments import ScoredArguments, extents
 from srl.evaluation.confidence import Confidences
 from srl.evaluation.counts import NULL, Confusion, Counts, Report, outcomes, share
 from srl.evaluation.matching import (
@@ -75,7 +75,10 @@ class RoleScores:
             gold_frames.rolesets.take(gold_frame[paired]), frames.rolesets.take(paired)
         )
 
-        wanted, given = Arguments.of(gold_frames, gold_scored), Arguments.of(frames, scored)
+        wanted, given = (
+            ScoredArguments.of(gold_frames, gold_scored),
+            ScoredArguments.of(frames, scored),
+        )
         frame = np.concatenate([wanted.frame, gold_frame[given.frame]]) + 1  # 0 if invented
         place = numbered(frame, extents(wanted, given))
         gold_roles, roles = on_one_table(wanted.roles, given.roles)

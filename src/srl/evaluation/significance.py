@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from srl.evaluation.counts import Report, counts_of
-from srl.formats.inputs import aligned
+from srl.formats.alignment import aligned
 from srl.syntax.arrays import Ints
 from srl.syntax.batch import Batch
 

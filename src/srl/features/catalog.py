@@ -2,65 +2,89 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
+from srl.features.sentences import Sentences
 from srl.features.values import Values
+from srl.models.file import Part
 from srl.svm.classifier import Classifier
-from srl.svm.model import Model, Part
 from srl.syntax.arrays import Codes
 
-Rows = TypeVar("Rows")
+
+class InSentences(Protocol):
+    @property
+    def sentences(self) -> Sentences: ...
+
+
+Rows = TypeVar("Rows", bound=InSentences)
+Others = TypeVar("Others", bound=InSentences)
+Read = Callable[[Rows, Sentences], Values]  # a feature's values, for some rows in their sentences
+
+
+@dataclass(frozen=True)
+class Feature(Generic[Rows]):
+    read: Read[Rows]
+    needs: str | None = None  # the supporting part of the model that it looks things up in
+    late: bool = False  # it reads the tags already given, so it has a value for each hypothesis
+    shows_repair: bool = False  # with it, a classifier can tell a repaired span from its node
+    shows_roleset: bool = False  # with it, a frame is held to the roles that its roleset allows
 
 
 class Catalog(Generic[Rows]):
-    """A released feature's name keeps its meaning: a changed feature gets a new name."""
+    """A released feature's name keeps its meaning: a changed feature gets a new name.
 
-    def __init__(self) -> None:
-        self.features: dict[str, Callable[[Rows], Values]] = {}
-        self.needs: dict[str, str] = {}  # the supporting part that a feature reads
+    Only the module that makes a catalog adds to it. `|` joins several into a new one.
+    """
 
-    def add(self, feature: Callable[[Rows], Values]) -> Callable[[Rows], Values]:
+    def __init__(self, features: Mapping[str, Feature[Rows]] | None = None) -> None:
+        self.features = dict(features or {})
+
+    def __or__(self, other: Catalog[Rows]) -> Catalog[Rows]:
+        return Catalog(self.features | other.features)
+
+    def add(self, read: Read[Rows]) -> Read[Rows]:
         """A decorator; the function's name is the feature's."""
-        self.features[feature.__name__] = feature
-        return feature
+        return self.add_with()(read)
 
-    def needing(self, part: str) -> Callable[[Callable[[Rows], Values]], Callable[[Rows], Values]]:
-        """Like `add`, for a feature that reads a supporting part of the model."""
+    def add_with(self, **traits: Any) -> Callable[[Read[Rows]], Read[Rows]]:
+        """Like `add`, with further fields of `Feature`."""
 
-        def add(feature: Callable[[Rows], Values]) -> Callable[[Rows], Values]:
-            self.needs[feature.__name__] = part
-            return self.add(feature)
+        def add(read: Read[Rows]) -> Read[Rows]:
+            self.features[read.__name__] = Feature(read, **traits)
+            return read
 
         return add
 
-    def include(self, other: Catalog[Any], read: Callable[[Rows, str], Values]) -> None:
-        """Take over another catalog's features, whose values for these rows `read` gives."""
-        for name in other.features:
-            self.features[name] = lambda rows, name=name: read(rows, name)  # type: ignore[misc]
-        self.needs |= other.needs
+    def through(self, share: Callable[[Others, Read[Rows]], Values]) -> Catalog[Others]:
+        """The same features for other rows, which get a feature's values by `share`."""
 
-    def classifier(self, model: Model, part: str) -> Classifier:
-        """A model's classifier over these features."""
+        def shared(feature: Feature[Any]) -> Feature[Others]:
+            return replace(feature, read=lambda rows, _: share(rows, feature.read))
 
-        def read(found: Part) -> Classifier:
-            classifier = Classifier.from_part(found)
-            if unknown := set(classifier.features) - set(self.features):
-                raise ValueError(f"this srl has no feature {min(unknown)!r}")
-            return classifier
+        return Catalog({name: shared(feature) for name, feature in self.features.items()})
 
-        return model.open(part, read)
+    def named(self, names: Iterable[str]) -> list[Feature[Rows]]:
+        return [self.features[name] for name in names]
 
-    def values(self, rows: Rows, names: Sequence[str]) -> list[Values]:
-        return [self.features[name](rows) for name in names]
+    def read_classifier(self, part: Part) -> Classifier:
+        """A model's part as a classifier over these features."""
+        classifier = Classifier.from_part(part)
+        if unknown := set(classifier.features) - set(self.features):
+            raise ValueError(f"this srl has no feature {min(unknown)!r}")
+        return classifier
+
+    def values(self, rows: Rows, name: str) -> Values:
+        return self.features[name].read(rows, rows.sentences)
 
     def codes(self, rows: Rows, names: Sequence[str]) -> Codes:
         """By feature and row, as a classifier takes them."""
-        first = self.features[names[0]](rows).codes
+        first = self.values(rows, names[0]).codes
         codes = np.empty((len(names), len(first)), np.uint64)
         codes[0] = first
         for column, name in zip(codes[1:], names[1:], strict=True):
-            column[:] = self.features[name](rows).codes  # one at a time, to stay in the cache
+            column[:] = self.values(rows, name).codes  # one at a time, to stay in the cache
         return codes

@@ -27,20 +27,30 @@ _FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
 _RELATIVE = frozenset({"WDT", "WP", "WP$", "WRB"})
 
 
-def base_chunks(s: Sentences) -> tuple[Ints, Strings]:
+def base_chunks(sentences: Sentences) -> tuple[Ints, Strings]:
     """Per word, its chunk or -1, and per chunk, its kind."""
-    node, parent, end = np.arange(len(s.parent)), s.parent, np.append(s.trees.end, -1)
-    compound = s.having("NML", "QP")
-    head_parent = parent[np.append(s.leaf, -1)[s.head[parent]]]
+    node, parent, end = (
+        np.arange(len(sentences.parent)),
+        sentences.parent,
+        np.append(sentences.trees.end, -1),
+    )
+    compound = sentences.having("NML", "QP")
+    head_parent = parent[np.append(sentences.leaf, -1)[sentences.head[parent]]]
     holds_head = (head_parent == parent) | compound[head_parent] & (parent[head_parent] == parent)
-    modifies = s.having(*_MODIFIED)[parent] & (compound | holds_head & (end <= s.head[parent]))
-    among_verbs = s.having("VP")[s.sister(node, 1)] & (s.sister(node, -1) >= 0)
-    joins = s.having("VP")[parent] & (s.having("VP") | s.having("ADVP") & among_verbs)
-    joins |= (s.sum_down(modifies) > 0) | np.append(s.trees.is_leaf, False)
-    phrase = inherit(parent, np.where(joins & (parent >= 0), -1, node))[s.leaf]
+    modifies = sentences.having(*_MODIFIED)[parent] & (
+        compound | holds_head & (end <= sentences.head[parent])
+    )
+    among_verbs = sentences.having("VP")[sentences.sister(node, 1)] & (
+        sentences.sister(node, -1) >= 0
+    )
+    joins = sentences.having("VP")[parent] & (
+        sentences.having("VP") | sentences.having("ADVP") & among_verbs
+    )
+    joins |= (sentences.sum_down(modifies) > 0) | np.append(sentences.trees.is_leaf, False)
+    phrase = inherit(parent, np.where(joins & (parent >= 0), -1, node))[sentences.leaf]
 
-    kinds = s.categories.take(phrase).map(lambda category: _KINDS.get(category, ""))
-    is_link = (s.is_punctuation | s.having("CC"))[s.leaf]
+    kinds = sentences.categories.take(phrase).map(lambda category: _KINDS.get(category, ""))
+    is_link = (sentences.is_punctuation | sentences.having("CC"))[sentences.leaf]
     inside = kinds.test(bool) & ~(is_link & ~kinds.isin({"NP", "ADJP", "ADVP"}))
     run = np.cumsum(np.diff(np.where(inside, phrase, -1), prepend=-2) != 0)
     solid = np.flatnonzero(inside & ~is_link)  # a chunk neither starts nor ends with a link
@@ -90,9 +100,9 @@ class Chunks:
     Arrays and values are by word, with position -1 for "none", as in `Sentences`.
     """
 
-    def __init__(self, s: Sentences) -> None:
-        self.s = s
-        chunk, kinds = base_chunks(s)
+    def __init__(self, sentences: Sentences) -> None:
+        self.sentences = sentences
+        chunk, kinds = base_chunks(sentences)
         self.iob = text(tags_of(chunk, kinds)).padded()
         self.is_first = (chunk < 0) | (np.diff(chunk, prepend=-1) != 0)
         bounds, unit = (
@@ -102,7 +112,7 @@ class Chunks:
         self.start, self.end = np.append(bounds[unit - 1], -1), np.append(bounds[unit], 0)
         self.is_outside = chunk < 0
         own = Strings(np.append(kinds.ids, 0)[chunk], kinds.table or [""])
-        self.kinds = own.where(self.is_outside, s.tags)
+        self.kinds = own.where(self.is_outside, sentences.tags)
 
     @cached_property
     def kind(self) -> Values:
@@ -112,7 +122,7 @@ class Chunks:
     def head(self) -> Ints:
         """The chunk's last verb, or else its last word."""
         last, word = self.end[:-1] - 1, np.arange(len(self.is_first))
-        verb = np.maximum.accumulate(np.where(self.s.tags.isin(VERB_TAGS), word, -1))[last]
+        verb = np.maximum.accumulate(np.where(self.sentences.tags.isin(VERB_TAGS), word, -1))[last]
         return np.append(
             np.where(self.kinds.isin({"VP"}) & (verb >= self.start[:-1]), verb, last), -1
         )
@@ -123,23 +133,25 @@ class Chunks:
 
     @cached_property
     def _after(self) -> Ints:
-        return np.append(self.s.beside(self.end[:-1] - 1, 1), -1)
+        return np.append(self.sentences.beside(self.end[:-1] - 1, 1), -1)
 
     @cached_property
     def _before(self) -> Ints:
-        return np.append(self.s.beside(self.start[:-1], -1), -1)
+        return np.append(self.sentences.beside(self.start[:-1], -1), -1)
 
     @cached_property
     def neighbours(self) -> Ints:
         """At twice a word's position, the word before it, and then the word after."""
         word = np.arange(len(self.is_first))
-        return np.column_stack([self.s.beside(word, -1), self.s.beside(word, 1)]).ravel()
+        return np.column_stack(
+            [self.sentences.beside(word, -1), self.sentences.beside(word, 1)]
+        ).ravel()
 
     @cached_property
     def _form(self) -> Ints:
         """What the chunk's first word makes of it, by position in `_FORMS`."""
-        forms = [_FORM_OF_TAG.get(tag, 0) for tag in self.s.tags.table]
-        return np.array(forms, np.intp)[self.s.tags.ids[self.start[:-1]]]
+        forms = [_FORM_OF_TAG.get(tag, 0) for tag in self.sentences.tags.table]
+        return np.array(forms, np.intp)[self.sentences.tags.ids[self.start[:-1]]]
 
     @cached_property
     def sort(self) -> Values:
@@ -151,7 +163,7 @@ class Chunks:
         """The sort or, where one word decides what the chunk does, that word: PP|by."""
         is_marker = self.kinds.isin({"PP", "SBAR", "CC", ":", ".", "PRT"})
         is_marker |= self._form == _FORMS.index("relative")
-        marked = join(self.kind, self.s.word.at(self.start))
+        marked = join(self.kind, self.sentences.word.at(self.start))
         return self.sort.where(np.append(is_marker, False), marked)
 
     @cached_property
@@ -170,7 +182,7 @@ class Chunks:
 
     @cached_property
     def _counts(self) -> list[Ints]:
-        tags = self.s.tags
+        tags = self.sentences.tags
         opens = self.kinds.isin({"SBAR"}) & self.is_first | tags.isin(_RELATIVE)
         counted = (tags.isin(_FINITE), opens, tags.isin({",", ":"}), tags.isin({"CC"}))
         return [offsets(flags.astype(np.intp)) for flags in counted]
@@ -188,7 +200,7 @@ class Chunks:
         word = np.arange(len(self.is_first))
         solid = ~self.is_outside & ~self.kinds.isin({"PP", "SBAR"})
         found = np.minimum.accumulate(np.where(solid, word, len(word))[::-1])[::-1]
-        sentence = np.append(self.s.batch.trees.sentence, -1)
+        sentence = np.append(self.sentences.batch.trees.sentence, -1)
         return np.append(np.where(sentence[found] == sentence[:-1], self.head[found], -1), -1)
 
     @cached_property
@@ -196,7 +208,7 @@ class Chunks:
         """The head of the nearest verb chunk before this chunk, within the sentence."""
         word = np.arange(len(self.is_first))
         last = np.append(np.maximum.accumulate(np.where(self.kinds.isin({"VP"}), word, -1)), -1)
-        found, sentence = last[self._before], np.append(self.s.batch.trees.sentence, -1)
+        found, sentence = last[self._before], np.append(self.sentences.batch.trees.sentence, -1)
         return np.where(sentence[found] == sentence, self.head[found], -1)
 
 

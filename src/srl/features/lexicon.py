@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from srl.features.values import Values
-from srl.svm.model import Part
+from srl.features.values import Values, string_codes
+from srl.models.file import Part
 from srl.syntax.arrays import Codes, Ints
 from srl.syntax.strings import Strings
 
@@ -45,8 +45,13 @@ class Lexicon:
     text: NDArray[np.uint8]  # per roleset, a line of tab-separated FIELDS
 
     @cached_property
-    def _lines(self) -> list[str]:
-        return self.text.tobytes().decode(errors="replace").split("\n")
+    def _first_byte(self) -> Ints:
+        """Offsets into `text`, by roleset."""
+        return np.flatnonzero(np.concatenate([[True], self.text == ord("\n"), [True]]))
+
+    def _fields(self, roleset: int) -> list[str]:
+        start, end = self._first_byte[roleset % len(self.roles) :][:2]
+        return self.text[start : end - 1].tobytes().decode(errors="replace").split("\t")
 
     def entries(self, codes: Codes) -> tuple[Ints, Ints]:
         """Where each form's entries start and end."""
@@ -57,20 +62,27 @@ class Lexicon:
     def values(self, field: str, rolesets: Ints) -> Values:
         column = FIELDS.index(field)
         codes = self.codes[column][rolesets]
-        return Values(codes, lambda i: self._lines[rolesets[i]].split("\t")[column])
+        return Values(codes, lambda i: self._fields(rolesets[i])[column])
+
+    @cached_property
+    def _named(self) -> dict[int, list[str]]:
+        return {}
 
     def names(self, rolesets: Ints) -> tuple[Strings, Strings]:
         """The rolesets' ids and their frame files' names."""
         distinct, ids = np.unique(rolesets, return_inverse=True)
-        lines = [self._lines[number].split("\t", 2) for number in distinct.tolist()]
-        return Strings(ids, [f[0] for f in lines]), Strings(ids, [f[1] for f in lines])
+        known = self._named
+        lines = [
+            known.get(n) or known.setdefault(n, self._fields(n)[:2]) for n in distinct.tolist()
+        ]
+        return Strings(ids, [line[0] for line in lines]), Strings(ids, [line[1] for line in lines])
 
     def numbers_of(self, rolesets: Strings) -> Ints:
-        return np.array([self._numbers.get(r, -1) for r in rolesets.table], np.intp)[rolesets.ids]
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {line.partition("\t")[0]: number for number, line in enumerate(self._lines)}
+        """-1 for one that the lexicon lacks."""
+        order = np.argsort(self.codes[0])
+        return np.append(order, -1)[find(self.codes[0][order], string_codes(rolesets.table))][
+            rolesets.ids
+        ]
 
     @classmethod
     def from_part(cls, part: Part) -> Lexicon:
@@ -81,7 +93,7 @@ class Lexicon:
             and (np.diff(self.first_entry) >= 0).all()
             and self.first_entry[-1] == len(self.roleset) == len(self.tags) == len(self.count)
             and self.codes.shape == (len(FIELDS), len(self.roles))
-            and len(self.roles) == len(self._lines)
+            and len(self.roles) == len(self._first_byte) - 1
             and np.count_nonzero(self.text == ord("\t")) == len(self.roles) * (len(FIELDS) - 1)
             and (self.roleset.view(np.uint32) < len(self.roles)).all()
         ):

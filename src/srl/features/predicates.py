@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from srl.features.catalog import Catalog
+from srl.features.catalog import Catalog, Read
+from srl.features.lookups import WORD_CLASSES
 from srl.features.sentences import Sentences
 from srl.features.values import Values, bucket, choice, join, number, string_codes
 from srl.syntax.arrays import Flags, Ints
@@ -24,61 +25,63 @@ class Predicates:
         roleset: Ints | None = None,
         particle: Ints | None = None,
     ) -> None:
-        self.s, self.word, self.leaf = sentences, word, sentences.leaf[word]
+        self.sentences, self.word, self.leaf = sentences, word, sentences.leaf[word]
         self.roleset = sentences.usual_roleset[word] if roleset is None else roleset
         self.particle = np.full(len(word), -1) if particle is None else particle
-        self._values: dict[str, Values] = {}
+        self._values: dict[Read[Predicates], Values] = {}
 
     def __len__(self) -> int:
         return len(self.word)
 
     def take(self, chosen: Ints | Flags | slice) -> Predicates:
-        return Predicates(self.s, self.word[chosen], self.roleset[chosen], self.particle[chosen])
+        return Predicates(
+            self.sentences, self.word[chosen], self.roleset[chosen], self.particle[chosen]
+        )
 
-    def feature(self, name: str) -> Values:
-        """One of this module's features, computed once however many rows read it."""
-        if name not in self._values:
-            self._values[name] = PREDICATE.features[name](self)
-        return self._values[name]
+    def feature(self, read: Read[Predicates]) -> Values:
+        """One of this module's features, computed once however many rows share it."""
+        if read not in self._values:
+            self._values[read] = read(self, self.sentences)
+        return self._values[read]
 
     def field(self, name: str) -> Values:
-        return self.s.lexicon.values(name, self.roleset)
+        return self.sentences.lexicon.values(name, self.roleset)
 
     @cached_property
     def parent(self) -> Ints:
-        return self.s.parent[self.leaf]
+        return self.sentences.parent[self.leaf]
 
     @cached_property
     def phrase(self) -> Ints:
         """A verb's highest VP, or another word's own phrase."""
-        top = self.s.verb_phrase[self.leaf]
+        top = self.sentences.verb_phrase[self.leaf]
         return np.where(top == self.leaf, self.parent, top)
 
     @cached_property
     def auxiliary(self) -> Ints:
         """The word that governs the predicate within its own verb phrase."""
-        governor = self.s.governor[self.leaf]
-        is_inside = self.s.depth[governor] >= self.s.depth[self.phrase]
-        return np.where(is_inside, self.s.start[governor], -1)
+        governor = self.sentences.governor[self.leaf]
+        is_inside = self.sentences.depth[governor] >= self.sentences.depth[self.phrase]
+        return np.where(is_inside, self.sentences.start[governor], -1)
 
     @cached_property
     def is_passive(self) -> Flags:
         """A past participle that `have` does not govern."""
-        is_perfect = np.isin(self.s.word.codes[self.auxiliary], _HAVE)
-        return self.s.having("VBN")[self.leaf] & ~is_perfect
+        is_perfect = np.isin(self.sentences.word.codes[self.auxiliary], _HAVE)
+        return self.sentences.having("VBN")[self.leaf] & ~is_perfect
 
     @cached_property
     def subject(self) -> Ints:
-        return self.s.noun_phrase_before[self.phrase]
+        return self.sentences.noun_phrase_before[self.phrase]
 
     @cached_property
     def complement(self) -> Ints:
         """The first complement after the predicate."""
-        return self.s.complement_after[self.leaf]
+        return self.sentences.complement_after[self.leaf]
 
     @cached_property
     def second_complement(self) -> Ints:
-        return self.s.complement_after[self.complement]
+        return self.sentences.complement_after[self.complement]
 
 
 PREDICATE = Catalog[Predicates]()
@@ -86,200 +89,206 @@ feature = PREDICATE.add
 
 
 @feature
-def predicate(p: Predicates) -> Values:
+def predicate(predicates: Predicates, sentences: Sentences) -> Values:
     """The lemma, by the word alone."""
-    return p.s.lemma.at(p.word)
+    return sentences.lemma.at(predicates.word)
 
 
 @feature
-def voice(p: Predicates) -> Values:
-    return choice(("active", "passive"), p.is_passive)
+def voice(predicates: Predicates, sentences: Sentences) -> Values:
+    return choice(("active", "passive"), predicates.is_passive)
 
 
 @feature
-def subcategorization(p: Predicates) -> Values:
-    return p.s.rule.at(p.parent)
+def subcategorization(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.rule.at(predicates.parent)
+
+
+@PREDICATE.add_with(shows_roleset=True)
+def roleset(predicates: Predicates, sentences: Sentences) -> Values:
+    return predicates.feature(predicate).where(predicates.roleset >= 0, predicates.field("roleset"))
 
 
 @feature
-def roleset(p: Predicates) -> Values:
-    return p.feature("predicate").where(p.roleset >= 0, p.field("roleset"))
+def verbnet_class(predicates: Predicates, sentences: Sentences) -> Values:
+    return predicates.field("verbnet")
 
 
 @feature
-def verbnet_class(p: Predicates) -> Values:
-    return p.field("verbnet")
+def role_signature(predicates: Predicates, sentences: Sentences) -> Values:
+    return predicates.field("signature")
 
 
 @feature
-def role_signature(p: Predicates) -> Values:
-    return p.field("signature")
-
-
-@feature
-def role_numbers(p: Predicates) -> Values:
+def role_numbers(predicates: Predicates, sentences: Sentences) -> Values:
     """A bit for each numbered role that the roleset allows."""
-    return number(p.s.lexicon.roles[p.roleset])
+    return number(sentences.lexicon.roles[predicates.roleset])
 
 
 @feature
-def arg2_description(p: Predicates) -> Values:
-    return p.field("arg2")
+def arg2_description(predicates: Predicates, sentences: Sentences) -> Values:
+    return predicates.field("arg2")
 
 
 @feature
-def arg0_description(p: Predicates) -> Values:
-    return p.field("description")
+def arg0_description(predicates: Predicates, sentences: Sentences) -> Values:
+    return predicates.field("description")
 
 
 @feature
-def predicate_word(p: Predicates) -> Values:
-    return p.s.word.at(p.word)
+def predicate_word(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.word.at(predicates.word)
 
 
 @feature
-def predicate_tag(p: Predicates) -> Values:
-    return p.s.tag.at(p.word)
+def predicate_tag(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.tag.at(predicates.word)
 
 
 @feature
-def predicate_kind(p: Predicates) -> Values:
+def predicate_kind(predicates: Predicates, sentences: Sentences) -> Values:
     """Active or passive verb, noun or adjective."""
-    kinds = np.array(["VNJ".find(tag[:1]) % 4 for tag in p.s.tags.table], np.intp)
-    kind = np.where(p.is_passive, 4, kinds[p.s.tags.ids[p.word]])
+    kinds = np.array(["VNJ".find(tag[:1]) % 4 for tag in sentences.tags.table], np.intp)
+    kind = np.where(predicates.is_passive, 4, kinds[sentences.tags.ids[predicates.word]])
     return choice(("active", "noun", "adjective", "other", "passive"), kind)
 
 
-@PREDICATE.needing("word-classes")
-def predicate_class(p: Predicates) -> Values:
-    return p.s.word_classes[0].at(p.word)
+@PREDICATE.add_with(needs=WORD_CLASSES)
+def predicate_class(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.word_classes[0].at(predicates.word)
 
 
 @feature
-def auxiliary(p: Predicates) -> Values:
-    return join(p.s.lemma.at(p.auxiliary), p.feature("predicate_tag"))
+def auxiliary(predicates: Predicates, sentences: Sentences) -> Values:
+    return join(sentences.lemma.at(predicates.auxiliary), predicates.feature(predicate_tag))
 
 
 @feature
-def governing_verb(p: Predicates) -> Values:
+def governing_verb(predicates: Predicates, sentences: Sentences) -> Values:
     """The verb above the predicate's phrase: `want` in "want to go", `take` in "take a walk"."""
-    return p.s.lemma.at(p.s.start[p.s.governor[p.phrase]])
+    return sentences.lemma.at(sentences.start[sentences.governor[predicates.phrase]])
 
 
 @feature
-def clause(p: Predicates) -> Values:
+def clause(predicates: Predicates, sentences: Sentences) -> Values:
     """The phrase, the two nodes above it, and whether it has a subject."""
-    above = p.s.parent[p.phrase]
-    nodes = (p.phrase, above, p.s.parent[above])
-    return join(*map(p.s.category.at, nodes), number(p.subject >= 0))
+    above = sentences.parent[predicates.phrase]
+    nodes = (predicates.phrase, above, sentences.parent[above])
+    return join(*map(sentences.category.at, nodes), number(predicates.subject >= 0))
 
 
 @feature
-def complements(p: Predicates) -> Values:
-    return join(p.s.complements.at(p.parent), p.feature("voice"))
+def complements(predicates: Predicates, sentences: Sentences) -> Values:
+    return join(sentences.complements.at(predicates.parent), predicates.feature(voice))
 
 
 @feature
-def is_head(p: Predicates) -> Values:
-    return join(p.s.category.at(p.parent), number(p.s.head[p.parent] == p.word))
+def is_head(predicates: Predicates, sentences: Sentences) -> Values:
+    return join(
+        sentences.category.at(predicates.parent),
+        number(sentences.head[predicates.parent] == predicates.word),
+    )
 
 
 @feature
-def word_before(p: Predicates) -> Values:
-    return p.s.word.at(p.s.beside(p.word, -1))
+def word_before(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.word.at(sentences.beside(predicates.word, -1))
 
 
 @feature
-def word_after(p: Predicates) -> Values:
-    return p.s.word.at(p.s.beside(p.word, 1))
+def word_after(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.word.at(sentences.beside(predicates.word, 1))
 
 
 @feature
-def second_word_before(p: Predicates) -> Values:
-    return p.s.word.at(p.s.beside(p.word, -2))
+def second_word_before(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.word.at(sentences.beside(predicates.word, -2))
 
 
 @feature
-def second_word_after(p: Predicates) -> Values:
-    return p.s.word.at(p.s.beside(p.word, 2))
+def second_word_after(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.word.at(sentences.beside(predicates.word, 2))
 
 
 @feature
-def tag_before(p: Predicates) -> Values:
-    return p.s.tag.at(p.s.beside(p.word, -1))
+def tag_before(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.tag.at(sentences.beside(predicates.word, -1))
 
 
 @feature
-def tag_after(p: Predicates) -> Values:
-    return p.s.tag.at(p.s.beside(p.word, 1))
+def tag_after(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.tag.at(sentences.beside(predicates.word, 1))
 
 
 @feature
-def subject_word(p: Predicates) -> Values:
-    return p.s.word.at(p.s.head[p.subject])
+def subject_word(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.word.at(sentences.head[predicates.subject])
 
 
-@PREDICATE.needing("word-classes")
-def subject_class(p: Predicates) -> Values:
-    return p.s.word_classes[0].at(p.s.head[p.subject])
-
-
-@feature
-def complement_type(p: Predicates) -> Values:
-    return join(p.s.category.at(p.complement), p.s.tag.at(p.s.head[p.complement]))
+@PREDICATE.add_with(needs=WORD_CLASSES)
+def subject_class(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.word_classes[0].at(sentences.head[predicates.subject])
 
 
 @feature
-def complement_head(p: Predicates) -> Values:
-    return p.s.lemma.at(p.s.head[p.complement])
+def complement_type(predicates: Predicates, sentences: Sentences) -> Values:
+    return join(
+        sentences.category.at(predicates.complement),
+        sentences.tag.at(sentences.head[predicates.complement]),
+    )
 
 
 @feature
-def complement_content(p: Predicates) -> Values:
-    return p.s.lemma.at(p.s.content_head[p.complement])
-
-
-@PREDICATE.needing("word-classes")
-def complement_class(p: Predicates) -> Values:
-    return p.s.word_classes[0].at(p.s.content_head[p.complement])
+def complement_head(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.lemma.at(sentences.head[predicates.complement])
 
 
 @feature
-def complement_uses(p: Predicates) -> Values:
+def complement_content(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.lemma.at(sentences.content_head[predicates.complement])
+
+
+@PREDICATE.add_with(needs=WORD_CLASSES)
+def complement_class(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.word_classes[0].at(sentences.content_head[predicates.complement])
+
+
+@feature
+def complement_uses(predicates: Predicates, sentences: Sentences) -> Values:
     """How often the complement's head is a predicate itself, as a light verb's is."""
-    return word_uses(p.s, p.s.head[p.complement])
+    return word_uses(sentences, sentences.head[predicates.complement])
 
 
 @feature
-def second_complement_head(p: Predicates) -> Values:
-    return p.s.lemma.at(p.s.head[p.second_complement])
+def second_complement_head(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.lemma.at(sentences.head[predicates.second_complement])
 
 
 @feature
-def phrase_start(p: Predicates) -> Values:
+def phrase_start(predicates: Predicates, sentences: Sentences) -> Values:
     """The first word of the predicate's phrase, such as a noun's determiner."""
-    return p.s.word.at(p.s.start[p.parent])
+    return sentences.word.at(sentences.start[predicates.parent])
 
 
 @feature
-def phrase_sister(p: Predicates) -> Values:
+def phrase_sister(predicates: Predicates, sentences: Sentences) -> Values:
     """The head of what follows the predicate's phrase, such as a noun's preposition."""
-    return p.s.word.at(p.s.head[p.s.sister(p.parent, 1)])
+    return sentences.word.at(sentences.head[sentences.sister(predicates.parent, 1)])
 
 
 @feature
-def outer_rule(p: Predicates) -> Values:
-    return p.s.complements.at(p.s.parent[p.parent])
+def outer_rule(predicates: Predicates, sentences: Sentences) -> Values:
+    return sentences.complements.at(sentences.parent[predicates.parent])
 
 
 @feature
-def uses(p: Predicates) -> Values:
+def uses(predicates: Predicates, sentences: Sentences) -> Values:
     """How often the corpora have the word's usual roleset as this part of speech."""
-    return word_uses(p.s, p.word)
+    return word_uses(sentences, predicates.word)
 
 
-def word_uses(s: Sentences, words: Ints) -> Values:
-    entry = s.usual_entry[words]
+def word_uses(sentences: Sentences, words: Ints) -> Values:
+    entry = sentences.usual_entry[words]
     count = np.full(len(entry), -1)
-    count[entry >= 0] = s.lexicon.count[entry[entry >= 0]]
-    return join(s.tag.at(words), bucket(count, (-1, 0, 2, 4, 8, 16, 32, 64, 128, 256)))
+    count[entry >= 0] = sentences.lexicon.count[entry[entry >= 0]]
+    return join(sentences.tag.at(words), bucket(count, (-1, 0, 2, 4, 8, 16, 32, 64, 128, 256)))

@@ -9,9 +9,8 @@ import numpy as np
 
 from srl.features import folding
 from srl.features.lexicon import TAGS, Lexicon
+from srl.features.lookups import Lookups
 from srl.features.values import Values, chain, choice, join, number, string_codes, text
-from srl.features.word_classes import WordClasses
-from srl.svm.model import Model
 from srl.syntax.arrays import Flags, Ints, grouped, ranges
 from srl.syntax.batch import Batch
 from srl.syntax.heads import PUNCTUATION, head_words
@@ -46,8 +45,8 @@ def _padded(positions: Ints) -> Ints:
 class Sentences:
     """Position -1 means "none" in every array here: it leads to -1 again, or to `NONE`."""
 
-    def __init__(self, batch: Batch, model: Model) -> None:
-        self.batch, self.model = batch, model
+    def __init__(self, batch: Batch, lookups: Lookups) -> None:
+        self.batch, self.lookups = batch, lookups
         self.categories, self.trees = one_style(batch.trees)
         self.leaf = batch.trees.leaf
         self._having: dict[tuple[str, ...], Flags] = {}
@@ -90,8 +89,7 @@ class Sentences:
     @cached_property
     def word_classes(self) -> list[Values]:
         """From coarse to fine."""
-        table = self.model.open("word-classes", WordClasses.from_part)
-        grains = table(self._form_codes)
+        grains = self.lookups.word_classes(self._form_codes)
         return [number(grain[self.forms.ids]).only(~self.is_masked).padded() for grain in grains]
 
     def beside(self, words: Ints, offset: int) -> Ints:
@@ -107,7 +105,7 @@ class Sentences:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return self.model.open("lexicon", Lexicon.from_part)
+        return self.lookups.lexicon
 
     @cached_property
     def _entries(self) -> tuple[Ints, Ints]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from srl.features.lexicon import find
 from srl.features.values import string_codes
-from srl.svm.model import Part
+from srl.models.file import Part
 from srl.syntax.arrays import Codes, Ints
 
 

@@ -9,8 +9,9 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from srl.features.catalog import Catalog
+from srl.features.catalog import Catalog, Feature
 from srl.features.history import History
+from srl.features.lookups import LEXICON, WORD_CLASSES
 from srl.features.sentences import Sentences
 from srl.features.values import Values, join, number, string_codes, text
 from srl.syntax.arrays import Ints, ranges
@@ -38,19 +39,19 @@ class Words:
     history: History
 
     def __init__(self, sentences: Sentences) -> None:
-        self.s, self.word = sentences, np.arange(len(sentences.tags))
+        self.sentences, self.word = sentences, np.arange(len(sentences.tags))
         self._columns: dict[str, Values] = {}
         self._beside = {0: self.word}
 
     def column(self, name: str) -> Values:
         """One of `COLUMNS`, by word, with `NONE` at -1."""
         if name not in self._columns:
-            self._columns[name] = COLUMNS[name](self.s)
+            self._columns[name] = COLUMNS[name](self.sentences)
         return self._columns[name]
 
     def beside(self, offset: int) -> Ints:
         if offset not in self._beside:
-            self._beside[offset] = self.s.beside(self.word, offset)
+            self._beside[offset] = self.sentences.beside(self.word, offset)
         return self._beside[offset]
 
 
@@ -60,30 +61,30 @@ def shape(word: str) -> str:
     return _RUN.sub(r"\1\1", word.translate(_CLASSES))[:8]
 
 
-def _piece(part: slice, s: Sentences) -> Values:
-    return text(s.forms.map(lambda form: form[part])).padded()
+def _piece(part: slice, sentences: Sentences) -> Values:
+    return text(sentences.forms.map(lambda form: form[part])).padded()
 
 
-def _readings(s: Sentences) -> Values:
+def _readings(sentences: Sentences) -> Values:
     """The open-class tags that the lexicon has for the word, and those in frequent use."""
-    first, last = s.lexicon.entries(string_codes(s.forms.table))
+    first, last = sentences.lexicon.entries(string_codes(sentences.forms.table))
     form, entry = np.repeat(np.arange(len(first)), last - first), ranges(first, last)
-    bits, tags = np.zeros(len(first), np.intp), s.lexicon.tags[entry].astype(np.intp)
-    np.bitwise_or.at(bits, form, tags | (tags << 16) * (s.lexicon.count[entry] >= 10))
-    return number(bits[s.forms.ids]).padded()
+    bits, tags = np.zeros(len(first), np.intp), sentences.lexicon.tags[entry].astype(np.intp)
+    np.bitwise_or.at(bits, form, tags | (tags << 16) * (sentences.lexicon.count[entry] >= 10))
+    return number(bits[sentences.forms.ids]).padded()
 
 
 COLUMNS: dict[str, Callable[[Sentences], Values]] = {
-    "word": lambda s: s.word,
-    "tag": lambda s: s.tag,
-    "shape": lambda s: text(s.trees.words.map(shape)).padded(),
-    "class": lambda s: s.word_classes[0],
-    "subclass": lambda s: s.word_classes[-1],
+    "word": lambda sentences: sentences.word,
+    "tag": lambda sentences: sentences.tag,
+    "shape": lambda sentences: text(sentences.trees.words.map(shape)).padded(),
+    "class": lambda sentences: sentences.word_classes[0],
+    "subclass": lambda sentences: sentences.word_classes[-1],
     "readings": _readings,
     **{f"prefix{n}": partial(_piece, slice(n)) for n in (1, 3)},
     **{f"suffix{n}": partial(_piece, slice(-n, None)) for n in (1, 2, 3, 4)},
 }
-_PARTS = {"class": "word-classes", "subclass": "word-classes", "readings": "lexicon"}
+_PARTS = {"class": WORD_CLASSES, "subclass": WORD_CLASSES, "readings": LEXICON}
 
 
 def windowed(name: str, offset: int) -> str:
@@ -91,54 +92,54 @@ def windowed(name: str, offset: int) -> str:
     return f"{name}{offset:+}" if offset else name
 
 
-def _at(name: str, offset: int, w: Words) -> Values:
-    return w.column(name).at(w.beside(offset))
+def _at(name: str, offset: int, words: Words, sentences: Sentences) -> Values:
+    return words.column(name).at(words.beside(offset))
 
 
-WORD = Catalog[Words]()
-for _name in COLUMNS:
-    for _offset in WINDOW:
-        WORD.features[windowed(_name, _offset)] = partial(_at, _name, _offset)
-        if _name in _PARTS:
-            WORD.needs[windowed(_name, _offset)] = _PARTS[_name]
+WORD = Catalog[Words](
+    {
+        windowed(name, offset): Feature(partial(_at, name, offset), _PARTS.get(name))
+        for name in COLUMNS
+        for offset in WINDOW
+    }
+)
 
 
 @WORD.add
-def capitals(w: Words) -> Values:
+def capitals(words: Words, sentences: Sentences) -> Values:
     """The share of the sentence's words with a capital, in quarters, and if this is its first."""
-    trees = w.s.batch.trees
+    trees = sentences.batch.trees
     counts = np.bincount(trees.sentence, trees.words.test(lambda word: word[:1].isupper()))
     share = 4 * counts[trees.sentence] // np.diff(trees.first_word)[trees.sentence]
-    return join(number(share.astype(np.intp)), number(w.beside(-1) < 0))
+    return join(number(share.astype(np.intp)), number(words.beside(-1) < 0))
 
 
 @WORD.add
-def cue_before(w: Words) -> Values:
+def cue_before(words: Words, sentences: Sentences) -> Values:
     """The nearest of the six words before that says which form of a verb may follow."""
-    cues = w.s.forms.map(lambda form: _CUES.get(form, ""))
-    last = np.append(np.maximum.accumulate(np.where(cues.test(bool), w.word, -1)), -1)[w.beside(-1)]
-    first = w.s.trees.first_word[w.s.batch.trees.sentence]
-    return text(cues).padded().at(np.where(last >= np.maximum(first, w.word - 6), last, -1))
+    cues = sentences.forms.map(lambda form: _CUES.get(form, ""))
+    last = np.append(np.maximum.accumulate(np.where(cues.test(bool), words.word, -1)), -1)[
+        words.beside(-1)
+    ]
+    first = sentences.trees.first_word[sentences.batch.trees.sentence]
+    return text(cues).padded().at(np.where(last >= np.maximum(first, words.word - 6), last, -1))
 
 
 @WORD.add
-def tags_before(w: Words) -> Values:
-    return join(_at("tag", -2, w), _at("tag", -1, w))
+def tags_before(words: Words, sentences: Sentences) -> Values:
+    return join(_at("tag", -2, words, sentences), _at("tag", -1, words, sentences))
 
 
 @WORD.add
-def tags_after(w: Words) -> Values:
-    return join(_at("tag", 1, w), _at("tag", 2, w))
+def tags_after(words: Words, sentences: Sentences) -> Values:
+    return join(_at("tag", 1, words, sentences), _at("tag", 2, words, sentences))
 
 
-@WORD.add
-def label_before(w: Words) -> Values:
-    return w.history.tag(1)
+@WORD.add_with(late=True)
+def label_before(words: Words, sentences: Sentences) -> Values:
+    return words.history.tag(1)
 
 
-@WORD.add
-def labels_before(w: Words) -> Values:
-    return join(w.history.tag(2), w.history.tag(1))
-
-
-LATE = ("label_before", "labels_before")  # the features that read the history
+@WORD.add_with(late=True)
+def labels_before(words: Words, sentences: Sentences) -> Values:
+    return join(words.history.tag(2), words.history.tag(1))

@@ -8,11 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from srl.errors import SrlError
-from srl.formats.columns import NO_WORD
+from srl.formats.columns.reader import NO_WORD
 from srl.formats.escapes import escape_field, unescape
 from srl.syntax.arrays import Ints, ranges
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
+from srl.syntax.trees import Trees
 
 _SHOWN_WORDS = 12
 
@@ -40,6 +41,21 @@ def aligned(left: Iterable[Batch], right: Iterable[Batch]) -> Iterator[tuple[Bat
         raise SrlError(
             f"{extra.where(0)}: sentence {done} is {_show(extra, 0, 0)} here, but {ended}"
         )
+
+
+def with_trees(batches: Iterable[Batch], parses: Iterable[Batch]) -> Iterator[Batch]:
+    """The batches with a parser's trees in place of their own.
+
+    Where the parser failed, the words stand untagged under a root.
+    """
+    for batch, parsed in aligned(batches, parses):
+        trees, own = parsed.trees, batch.trees
+        differs = np.diff(trees.first_word) != np.diff(own.first_word)
+        if differs.any():
+            both = Trees.concatenate(trees, Trees.flat(own.words, own.first_word))
+            trees = both.take(np.arange(len(own)) + len(own) * differs)
+        faults = parsed.faults | batch.faults
+        yield replace(batch, trees=trees, parsed=True, faults=faults)
 
 
 def _part(batch: Batch, start: int, end: int) -> Batch:

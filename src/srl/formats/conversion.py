@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from srl.errors import SrlError
-from srl.formats.atomic import atomic_output, refuse_overwrite
-from srl.formats.columns import require_words
-from srl.formats.companions import TREE_SUFFIXES, Companions
+from srl.files.atomic import atomic_output, refuse_overwrite
+from srl.files.streams import read_chunks
+from srl.formats.columns.reader import require_words
 from srl.formats.inputs import read_batches
 from srl.formats.outputs import Format
-from srl.formats.pointers import is_pointer_line, read_pointers
-from srl.formats.skeletons import Words, join_words
-from srl.formats.streams import read_chunks
+from srl.formats.propbank.companions import TREE_SUFFIXES, Companions
+from srl.formats.propbank.pointers import is_pointer_line, read_pointers
+from srl.formats.propbank.skeletons import DocumentWords, join_words
 from srl.syntax.batch import Batch
 
 
@@ -46,7 +46,7 @@ def convert(
         batches = read_pointers(inputs, tree_files, report, encoding)
         read += tree_files.paths
     if words is not None:
-        known = Words(words, encoding)
+        known = DocumentWords(words, encoding)
         batches = join_words(batches, known, report)
         read += known.files.paths
     refuse_overwrite([output], read)
@@ -55,10 +55,11 @@ def convert(
     with atomic_output(output) as stream:
         stream.write(layout.header)
         for batch in filter(len, batches):
-            _check_enough(batch, layout.name)
+            _check_enough(batch, layout)
             for _, fault in sorted(batch.faults.items()):
                 report(fault)
             stream.write(layout.write(batch))
+            layout = layout.styled(after=batch.documents[-1] if batch.documents else "-")
             stream.flush()
             advance(len(batch))
             clean, empty = clean and not batch.faults, False
@@ -74,10 +75,10 @@ def _has_pointers(path: str, encoding: str) -> bool:
     return is_pointer_line(head.partition(b"\n")[0].decode(errors="replace"))
 
 
-def _check_enough(batch: Batch, format_name: str) -> None:
+def _check_enough(batch: Batch, layout: Format) -> None:
     if not len(batch.trees.words):
         return
-    if format_name != "props":
+    if layout.needs_words:
         require_words(batch)
-    if format_name == "trees" and not batch.parsed:
+    if layout.needs_trees and not batch.parsed:
         raise SrlError(f"{batch.source}: has no trees; `srl parse` makes them")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from srl.formats.layouts import CONLL_2012, PROPBANK, PROPS, Layout, find_layout
+from srl.formats.columns.layouts import CONLL_2012, PROPBANK, PROPS, Layout, find_layout
 
 _HEAD_BYTES = 1 << 16
 _COMMENT = re.compile(rb"#(?!\S*+\s++\d++\s++\d++\s)|-DOCSTART-\s").match

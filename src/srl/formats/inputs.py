@@ -1,30 +1,26 @@
-"""Opens an input, tells what it holds, and reads it in batches."""
+"""The table of input kinds, and reading an input of any of them in batches."""
 
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from srl.errors import SrlError
-from srl.formats.alignment import aligned
-from srl.formats.brackets import tree_blocks
-from srl.formats.columns import column_blocks
+from srl.files.streams import Input, read_chunks, source_name
+from srl.formats.columns.layouts import Layout
+from srl.formats.columns.reader import column_blocks
 from srl.formats.detection import detect
-from srl.formats.layouts import Layout
-from srl.formats.streams import Input, read_chunks, source_name
+from srl.formats.trees.brackets import tree_blocks
 from srl.syntax.batch import Batch, Block
-
-__all__ = ["aligned", "detect_kind", "read_batches", "read_blocks", "read_string"]
-
-TEXT_KINDS = ("text", "lines", "tokens")
 
 
 def read_blocks(path: Input, kind: str | None = None, encoding: str = "utf-8") -> Iterator[Block]:
     """The sentences of a path, of `-` or of an open binary stream, compressed or not.
 
-    `kind` is trees, conll (any role format), text, lines or tokens. None tells the first two
-    apart by content.
+    `kind` is a name in `INPUTS`. None tells trees from role files by content.
     """
     return _blocks(read_chunks(path, encoding), source_name(path), kind)
 
@@ -56,13 +52,19 @@ def _numbered(blocks: Iterable[Block]) -> Iterator[Batch]:
 
 
 def _blocks(chunks: Iterator[bytes], source: str, kind: str | None) -> Iterator[Block]:
-    if kind in TEXT_KINDS:
-        from srl.formats.text import text_blocks
+    return _by_content(chunks, source) if kind is None else INPUTS[kind].blocks(chunks, source)
 
-        yield from text_blocks(chunks, source, kind)
-        return
-    if kind not in (None, "trees", "conll"):
-        raise ValueError(f"unknown kind of input: {kind}")
+
+def _text(chunks: Iterator[bytes], source: str, kind: str) -> Iterator[Block]:
+    from srl.formats.text.reader import text_blocks  # late, as its patterns are slow to compile
+
+    return text_blocks(chunks, source, kind)
+
+
+def _by_content(
+    chunks: Iterator[bytes], source: str, trees: bool = True, roles: bool = True
+) -> Iterator[Block]:
+    """Trees or a role file, whichever of those that are allowed the input holds."""
     content, chunks = detect(chunks)
     if content is None:
         return
@@ -71,17 +73,17 @@ def _blocks(chunks: Iterator[bytes], source: str, kind: str | None) -> Iterator[
             f"{source}:1: found libsvm rows where sentences were expected; "
             "a .svm file goes by its path, beside its side files"
         )
-    if content == "columns" and kind != "trees":
+    if content == "columns" and roles:
         raise SrlError(
             f"{source}:1: found role columns in no known layout; expected document, sentence, "
             "token, word, tag, parse bit, frame file, roleset and roles, between spaces or tabs"
         )
-    if kind == "conll" and content == "trees":
+    if content == "trees" and not trees:
         raise SrlError(
             f"{source}:1: found no role columns in a known layout; "
             "for trees, use --input trees, and for plain text, --input text"
         )
-    if kind == "trees" and content not in ("trees", "columns"):
+    if content not in ("trees", "columns") and not roles:
         raise SrlError(f"{source}:1: found a role file where bracketed trees were expected")
     if isinstance(content, Layout):
         yield from column_blocks(chunks, source, content)
@@ -91,3 +93,29 @@ def _blocks(chunks: Iterator[bytes], source: str, kind: str | None) -> Iterator[
         yield from json_blocks(chunks, source)
     else:
         yield from tree_blocks(chunks, source)
+
+
+class InputKind(NamedTuple):
+    summary: str  # for the manual
+    blocks: Callable[[Iterator[bytes], str], Iterator[Block]]  # from chunks and their source's name
+    is_text: bool = False
+    has_roles: bool = False
+
+
+INPUTS = {
+    "trees": InputKind(
+        "Penn Treebank brackets, in any layout and with any root.",
+        partial(_by_content, roles=False),
+    ),
+    "conll": InputKind(
+        "A role file: conll, props, bio or jsonl as srl writes them, or the columns of CoNLL-2005 "
+        "or CoNLL-2012.",
+        partial(_by_content, trees=False),
+        has_roles=True,
+    ),
+    "text": InputKind("Running text.", partial(_text, kind="text"), is_text=True),
+    "lines": InputKind("Text, a sentence a line.", partial(_text, kind="lines"), is_text=True),
+    "tokens": InputKind(
+        "A sentence a line, split only at spaces.", partial(_text, kind="tokens"), is_text=True
+    ),
+}

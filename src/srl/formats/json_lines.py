@@ -11,9 +11,9 @@ import msgspec
 import numpy as np
 
 from srl.formats import limits
-from srl.formats.columns import frame_file, long_role
+from srl.formats.columns.reader import frame_file, long_role
+from srl.formats.columns.scanning import RowSplitter
 from srl.formats.records import Records, cut_blocks
-from srl.formats.row_scanning import RowSplitter
 from srl.syntax.arrays import Ints, offsets, owners
 from srl.syntax.batch import Batch
 from srl.syntax.frames import Frames

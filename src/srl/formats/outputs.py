@@ -1,16 +1,18 @@
-"""The output formats, by name."""
+"""The table of output formats. The options, `--output-dir` and the manual all read it."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
+from typing import Any
 
-from srl.formats import write_html
-from srl.formats.display import visible
-from srl.formats.framesets import frames_folder
-from srl.formats.write_columns import write_bio, write_conll, write_props, write_trees
-from srl.formats.write_jsonl import write_jsonl
-from srl.formats.write_text import write_text
+from srl.formats.propbank.framesets import frames_folder
+from srl.formats.writers import columns, conversions, html
+from srl.formats.writers.display import visible
+from srl.formats.writers.jsonl import write_jsonl
+from srl.formats.writers.style import Style
+from srl.formats.writers.text import write_text
 from srl.syntax.batch import Batch
 
 
@@ -19,48 +21,126 @@ class Format:
     """An output is `header`, then `write(batch)` for each batch, then `footer`."""
 
     name: str
-    suffix: str
-    writer: Callable[..., bytes] = field(repr=False)
+    suffix: str  # of its files in an output folder
+    writer: Callable[[Batch, Style], bytes] = field(repr=False)
+    summary: str = field(repr=False)  # for the manual
     header: bytes = field(default=b"", repr=False)
     footer: bytes = field(default=b"", repr=False)
-    explains: bool = False  # whether it has a place for what roles mean
-    framesets: Path | None = None
+    of_label: bool = True  # whether `srl label` offers it; `srl convert` offers them all
+    explains: bool = False  # it has a place for what roles mean
+    escapes: bool = False  # it never passes on a control character, wherever it goes
+    needs_words: bool = True
+    needs_trees: bool = False
+    style: Style = field(default_factory=Style)
     terminal: bool = False
-    colour: bool = False
 
     def write(self, batch: Batch) -> bytes:
-        writer = partial(self.writer, framesets=self.framesets) if self.explains else self.writer
-        if self.name == "text":  # shows control characters as escapes wherever it goes
-            return writer(batch, colour=self.colour)
-        if self.terminal and not self.explains:
-            return visible(writer(batch).decode(), keep_layout=True).encode()
-        return writer(batch)
+        data = self.writer(batch, self.style)
+        if self.terminal and not self.escapes:
+            return visible(data.decode(), keep_layout=True).encode()
+        return data
 
-    def with_frames(self, folder: str | Path | None) -> "Format":
+    def styled(self, **changes: Any) -> Format:
+        return replace(self, style=replace(self.style, **changes))
+
+    def with_frames(self, folder: str | Path | None) -> Format:
         """This format, saying what rolesets and roles mean by the frame files in `folder`."""
-        return self if folder is None else replace(self, framesets=frames_folder(folder).resolve())
+        return self if folder is None else self.styled(framesets=frames_folder(folder).resolve())
 
-    def on_terminal(self, colour: bool) -> "Format":
+    def on_terminal(self, colour: bool) -> Format:
         """This format, with no control character of the input's left raw."""
-        return replace(self, terminal=True, colour=colour)
+        return replace(self.styled(colour=colour), terminal=True)
 
 
-FORMATS = {
-    layout.name: layout
-    for layout in (
-        Format("conll", ".conll", write_conll),
-        Format("props", ".props", write_props),
-        Format("jsonl", ".jsonl", write_jsonl, explains=True),
-        Format("bio", ".bio", write_bio),
-        Format("text", ".txt", write_text, explains=True),
-        Format(
-            "html",
-            ".html",
-            write_html.write_html,
-            write_html.HEADER,
-            write_html.FOOTER,
-            explains=True,
-        ),
-        Format("trees", ".mrg", write_trees),
-    )
-}
+_TABLE = (
+    Format(
+        "conll",
+        ".conll",
+        columns.write_conll,
+        "A word a line, and a blank line after each sentence. The columns are document, sentence, "
+        "token, word, tag, parse bit, frame file, roleset, and one of role brackets for each "
+        "predicate.",
+    ),
+    Format(
+        "props",
+        ".props",
+        columns.write_props,
+        "The CoNLL-2005 layout: a lemma or -, then a column of role brackets for each predicate, "
+        "with short names such as A0 and AM-TMP.",
+        needs_words=False,
+    ),
+    Format(
+        "jsonl",
+        ".jsonl",
+        write_jsonl,
+        'A JSON record a sentence, with "sentence", "words" and "frames". A frame has "predicate", '
+        '"lemma", "roleset", its own "spans" and its "arguments"; each of those has "role", '
+        '"start", "end", "text" and "confidence". Spans count words from 0, end exclusive. A '
+        'damaged sentence carries "error".',
+        explains=True,
+        escapes=True,
+    ),
+    Format(
+        "bio",
+        ".bio",
+        columns.write_bio,
+        "A word a line, with tabs between the word, a roleset or -, and a B-, I- or O tag for each "
+        "predicate.",
+    ),
+    Format(
+        "text",
+        ".txt",
+        write_text,
+        "Each sentence and then a line for each span of each frame, coloured on a terminal.",
+        explains=True,
+        escapes=True,
+    ),
+    Format(
+        "html",
+        ".html",
+        html.write_html,
+        "One self-contained page with coloured spans, senses, confidences and a legend.",
+        html.HEADER,
+        html.FOOTER,
+        explains=True,
+        escapes=True,
+    ),
+    Format(
+        "conll2005",
+        ".conll",
+        conversions.write_conll_2005,
+        "Word, tag, parse bit, entity, sense, lemma and role columns.",
+        of_label=False,
+    ),
+    Format(
+        "conll2012",
+        ".conll",
+        conversions.write_conll_2012,
+        "Each document as one part, with - for word senses, speakers and coreference.",
+        footer=b"#end document\n",
+        of_label=False,
+    ),
+    Format(
+        "trees",
+        ".mrg",
+        columns.write_trees,
+        "A tree a line. A sentence that has no tree is written (()).",
+        of_label=False,
+        needs_trees=True,
+    ),
+    Format(
+        "tokens",
+        ".txt",
+        conversions.write_tokens,
+        "A sentence a line, with spaces between its words.",
+        of_label=False,
+    ),
+    Format(
+        "words",
+        ".words",
+        conversions.write_words,
+        "A word a line, and a blank line after each sentence.",
+        of_label=False,
+    ),
+)
+FORMATS = {layout.name: layout for layout in _TABLE}

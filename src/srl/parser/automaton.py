@@ -2,7 +2,12 @@
 
 `shift` pushes the next word, `project` replaces the top of the stack by a new parent of it, and
 `attach` pops the top and makes it a child of the node below, its left-corner ancestor. The stack
-begins and ends as the root alone.
+begins and ends as the root alone. For "Mia left":
+
+    shift       TOP Mia          project VP  TOP S VP
+    project NP  TOP NP           attach      TOP S
+    project S   TOP S            attach      TOP
+    shift       TOP S left
 
 A state is one row of a table. It describes the top of the stack and points to earlier states, so
 hypotheses share their past. A node is represented by the last state in which it was on top. Row

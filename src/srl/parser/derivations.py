@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from srl.encoder.pieces import slots
 from srl.parser.automaton import ATTACH, BELOW, LABEL, NEXT, NODE, PROJECT, SHIFT, START, replay
 from srl.syntax.arrays import Ints, grouped, offsets, owners
 from srl.syntax.strings import Strings
@@ -23,16 +24,6 @@ class Derivations:
     moves: Ints
     first_move: Ints  # offsets by sentence
     completed: Ints  # per move, that node of the trees; -1 at a shift
-
-
-def slots(first_word: Ints) -> Ints:
-    """Offsets by sentence when each has a slot before and after its words."""
-    return first_word + 2 * np.arange(len(first_word))
-
-
-def word_slots(first_word: Ints) -> Ints:
-    """Per word, its slot."""
-    return np.arange(first_word[-1]) + 2 * owners(first_word) + 1
 
 
 def derive(trees: Trees, nonterminals: Ints) -> Derivations:

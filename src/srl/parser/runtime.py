@@ -3,41 +3,29 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
+from srl.encoder.pieces import Pieces, split_words, word_slots
+from srl.encoder.sessions import open_session
+from srl.models.bundled import PARSER
+from srl.models.file import Model, Part, open_model
 from srl.parser.automaton import LOCAL, NEXT, Beam, describe, sum_rows
-from srl.parser.derivations import build, word_slots
+from srl.parser.derivations import build
 from srl.parser.functions import GROUPS, with_functions, without_splits
-from srl.parser.pieces import Pieces, pair_words, split_words
+from srl.parser.pairs import pair_words
 from srl.parser.settings import Settings
-from srl.svm.model import Model, Part
 from srl.syntax.arrays import Floats, Ints, offsets, ranges
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 from srl.syntax.trees import Trees
 
-BUNDLED = Path(__file__).parent.parent / "models" / "parser" / "english.model"
 PART = "parser"
 _CHUNK = 3000  # pieces searched together
-
-
-def _session(part: Part, name: str) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 4
-    options.enable_mem_pattern = False  # it would keep a plan for every shape
-    graph = part.array(name, np.uint8).tobytes()
-    slower = ["SkipLayerNormFusion"]  # the fused operator takes five times as long as its parts
-    return onnxruntime.InferenceSession(
-        graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower
-    )
 
 
 class Parser:
@@ -52,7 +40,10 @@ class Parser:
         self._features = part.array("features", np.float32, 2)
         self._tokenizer = None
         try:
-            self._reader, self._network = _session(part, "reader"), _session(part, "network")
+            self._reader, self._network = (
+                open_session(part, "reader"),
+                open_session(part, "network"),
+            )
             if not self.settings.paper_model:
                 self._tokenizer = Tokenizer.from_buffer(part.array("tokenizer", np.uint8).tobytes())
             self._check()
@@ -71,7 +62,7 @@ class Parser:
     @classmethod
     def load(cls, path: str | Path | None = None) -> Parser:
         """A model made by `srl train-parser`, or else the bundled one."""
-        model = Model.load(BUNDLED if path is None else path)
+        model = open_model(PARSER if path is None else path)
         return model.open(PART, partial(cls, model))
 
     def parse(self, batch: Batch) -> Batch:
@@ -154,16 +145,3 @@ class Parser:
         functions = np.stack([chosen[:, first:last].argmax(1) for first, last in bounds], 1)
         first_word = pieces.first_slot - 2 * np.arange(len(pieces.first_slot))
         return tags[word_slots(first_word)], moves, functions, np.diff(first_move)
-
-
-@dataclass(frozen=True)
-class Parsing:
-    """Parsing as a task of the batch runner."""
-
-    model: Path
-
-    def files(self) -> list[Path]:
-        return [self.model]
-
-    def load(self) -> Callable[[Batch], Batch]:
-        return Parser.load(self.model).parse

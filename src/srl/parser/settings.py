@@ -10,7 +10,6 @@ import numpy as np
 from srl.parser.automaton import FEATURES, LENGTHS, PROJECT, WORD_INPUTS
 from srl.syntax.arrays import Ints
 
-WINDOW = 256  # the most pieces that the encoder reads at once
 _LABEL = re.compile(r"[^\0- ]+")
 
 

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from srl.errors import SrlError
 from srl.features.predicates import Predicates
+from srl.models.file import Model
 from srl.syntax.arrays import Floats, Ints, grouped
+from srl.syntax.batch import Batch
 from srl.syntax.frames import PREDICATE_ROLES, Frames
 from srl.syntax.strings import Strings
 
 
 @dataclass(frozen=True)
-class Choices:
+class LabelOptions:
     """How to label."""
 
-    predicates: str = "all"  # all, verbs or given
+    predicates: Literal["all", "verbs", "given"] = "all"
     given_arguments: bool = False  # classify the input's own spans
     all_nodes: bool = False  # classify every node of the tree, unfiltered
     threshold: float = 0.0  # drop arguments of lower confidence
@@ -55,7 +58,12 @@ class Arguments(NamedTuple):
         )
 
 
-ArgumentLabeler = Callable[[Predicates, Choices], Arguments]
+ArgumentLabeler = Callable[[Predicates, Model, LabelOptions], Arguments]
+
+
+def start_keys(frame: Ints, start: Ints) -> Ints:
+    """Ascending by frame, then by start. A batch has far fewer than 2³¹ frames or words."""
+    return frame << 32 | start
 
 
 def assemble(predicates: Predicates, rolesets: Strings, files: Strings, found: Arguments) -> Frames:
@@ -72,8 +80,14 @@ def assemble(predicates: Predicates, rolesets: Strings, files: Strings, found: A
         np.ones(len(word) + len(apart), np.float32),
     )
     spans = Arguments.concatenate([own, found])
-    spans = spans.take(np.argsort(spans.frame << 32 | spans.start))
+    spans = spans.take(np.argsort(start_keys(spans.frame, spans.start)))
     first = grouped(spans.frame, len(word))
     return Frames(
         word, rolesets, files, first, spans.roles, spans.start, spans.end, spans.confidence
     )
+
+
+def gold_frames(batch: Batch) -> Frames:
+    if batch.frames is None:
+        raise SrlError(f"{batch.source}: no predicates are marked here; this needs role columns")
+    return batch.frames

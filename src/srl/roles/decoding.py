@@ -2,6 +2,10 @@
 
 Maximise the summed gain of the chosen arguments, such that no two overlap, no core role is
 repeated, an R- piece has its base, and a C- piece has its base before it.
+
+In "Mia gave Bo tea", let "Bo" gain 0.3 as ARG1 and 0.1 as ARG2, and "tea" 0.6 as ARG1. The search
+first tries Bo as ARG1, which leaves tea nothing: 0.3. It then finds ARG2 and ARG1: 0.7. Without Bo
+it could reach 0.6 at most, so it stops.
 """
 
 import re
@@ -21,101 +25,152 @@ def best_frames(gains: Floats, roles: list[str], frames: Ints, starts: Ints, end
     `gains` is by candidate and role, and -inf where a role is not allowed. Candidates come in
     order of frame, then start.
     """
-    nowhere = len(roles)  # the base of a piece whose base is not among the roles
-    number = dict(zip(roles, range(nowhere), strict=True))
-    bases = [number.get(r[2:], nowhere) if r[:2] in ("C-", "R-") else -1 for r in roles]
-    base: cython.Py_ssize_t[::1] = np.array(bases, np.intp)
-    continues: cython.uchar[::1] = np.array([r[:2] == "C-" for r in roles], np.uint8)
-    is_core: cython.uchar[::1] = np.array([bool(_CORE.fullmatch(r)) for r in roles], np.uint8)
-    gain: cython.float[:, ::1] = gains
-    frame: cython.Py_ssize_t[::1] = frames
-    start: cython.Py_ssize_t[::1] = starts
-    end: cython.Py_ssize_t[::1] = ends
     result = np.full(len(frames), -1, np.intp)
-    answer: cython.Py_ssize_t[::1] = result
-
-    # The search runs over one frame's `row`s that have options, each an option list ending in -1.
-    most = np.bincount(frames).max(initial=0) + 1
-    row: cython.Py_ssize_t[::1] = np.empty(most, np.intp)
-    option: cython.Py_ssize_t[:, ::1] = np.empty((most, nowhere + 1), np.intp)
-    tried: cython.Py_ssize_t[::1] = np.empty(most, np.intp)  # by depth, a place in its options
-    free_from: cython.Py_ssize_t[::1] = np.zeros(most, np.intp)  # by depth, the first free word
-    so_far: cython.double[::1] = np.zeros(most)
-    bound: cython.double[::1] = np.zeros(most)  # the most that the rows from here on can add
-    uses: cython.Py_ssize_t[::1] = np.zeros(nowhere + 1, np.intp)
-    needed_by: cython.Py_ssize_t[::1] = np.full(nowhere + 1, -1, np.intp)  # a frame's first row
-    max_steps: cython.Py_ssize_t = MAX_STEPS
+    search: _Search = _Search(
+        gains, roles, starts, ends, result, np.bincount(frames).max(initial=0)
+    )
+    frame: cython.Py_ssize_t[::1] = frames
     first: cython.Py_ssize_t = 0
-    i: cython.Py_ssize_t
-    role: cython.Py_ssize_t
-    at: cython.Py_ssize_t
-    depth: cython.Py_ssize_t
-    while first < frame.shape[0]:
-        last: cython.Py_ssize_t = first
-        while last < frame.shape[0] and frame[last] == frame[first]:
-            for role in range(base.shape[0]):
-                if gain[last, role] > 0 and base[role] >= 0:
-                    needed_by[base[role]] = first
-            last += 1
-        rows: cython.Py_ssize_t = 0
-        for i in range(first, last):
-            count: cython.Py_ssize_t = 0
-            for role in range(base.shape[0]):
-                # A role at a loss can only pay as the base of a piece.
-                if gain[i, role] > 0 or (needed_by[role] == first and gain[i, role] > -1e30):
-                    at = count
-                    while at and gain[i, option[rows, at - 1]] < gain[i, role]:
-                        option[rows, at] = option[rows, at - 1]
-                        at -= 1
-                    option[rows, at] = role
-                    count += 1
-            option[rows, count], row[rows] = -1, i
-            rows += count > 0
-        bound[rows] = 0
-        for depth in range(rows - 1, -1, -1):
-            bound[depth] = bound[depth + 1] + max(gain[row[depth], option[depth, 0]], 0)
+    last: cython.Py_ssize_t
+    for last in range(1, frame.shape[0] + 1):
+        if last == frame.shape[0] or frame[last] != frame[first]:
+            search.list_options(first, last)
+            search.run()
+            first = last
+    return result
 
+
+@cython.final
+@cython.cclass
+class _Search:
+    """A depth-first search over one frame at a time. Each depth is a candidate that has options."""
+
+    gain: cython.float[:, ::1]
+    start: cython.Py_ssize_t[::1]
+    end: cython.Py_ssize_t[::1]
+    answer: cython.Py_ssize_t[::1]
+    max_steps: cython.Py_ssize_t
+    depths: cython.Py_ssize_t
+    # By role
+    base: cython.Py_ssize_t[::1]  # ARG1 for C-ARG1, and -1 for a role that is no piece
+    continues: cython.uchar[::1]
+    is_core: cython.uchar[::1]
+    uses: cython.Py_ssize_t[::1]
+    needed_by: cython.Py_ssize_t[::1]  # the first row of the last frame that wanted it as a base
+    # By depth
+    row: cython.Py_ssize_t[::1]
+    option: cython.Py_ssize_t[:, ::1]  # roles, the best first, and then -1 for none
+    tried: cython.Py_ssize_t[::1]  # a place among the options
+    free_from: cython.Py_ssize_t[::1]  # the first word that no choice above has taken
+    so_far: cython.double[::1]
+    bound: cython.double[::1]  # the most that the depths from here on can add
+
+    def __init__(
+        self, gains: Floats, roles: list[str], starts: Ints, ends: Ints, answer: Ints, most: int
+    ) -> None:
+        self.gain, self.start, self.end, self.answer = gains, starts, ends, answer
+        self.max_steps = MAX_STEPS
+        nowhere = len(roles)  # the base of a piece whose base is not among the roles
+        number = dict(zip(roles, range(nowhere), strict=True))
+        bases = [number.get(r[2:], nowhere) if r[:2] in ("C-", "R-") else -1 for r in roles]
+        self.base = np.array(bases, np.intp)
+        self.continues = np.array([r[:2] == "C-" for r in roles], np.uint8)
+        self.is_core = np.array([bool(_CORE.fullmatch(r)) for r in roles], np.uint8)
+        self.uses, self.needed_by = np.zeros(nowhere + 1, np.intp), np.full(nowhere + 1, -1)
+        self.row, self.tried, self.free_from = np.zeros((3, most + 1), np.intp)
+        self.option = np.empty((most + 1, nowhere + 1), np.intp)
+        self.so_far, self.bound = np.zeros((2, most + 1))
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def list_options(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.void:
+        """A role is an option if it gains, or if it could pay as the base of a piece that does."""
+        row: cython.Py_ssize_t
+        role: cython.Py_ssize_t
+        for role in range(self.base.shape[0]):
+            if self.base[role] >= 0:
+                for row in range(first, last):
+                    if self.gain[row, role] > 0:
+                        self.needed_by[self.base[role]] = first
+        depth: cython.Py_ssize_t = 0
+        for row in range(first, last):
+            gain = cython.address(self.gain[row, 0])
+            option = cython.address(self.option[depth, 0])
+            count: cython.Py_ssize_t = 0
+            for role in range(self.base.shape[0]):
+                if gain[role] > 0 or (self.needed_by[role] == first and gain[role] > -1e30):
+                    at: cython.Py_ssize_t = count
+                    while at and gain[option[at - 1]] < gain[role]:
+                        option[at] = option[at - 1]
+                        at -= 1
+                    option[at] = role
+                    count += 1
+            option[count], self.row[depth] = -1, row
+            depth += count > 0
+        self.depths, self.bound[depth] = depth, 0
+        for depth in range(self.depths - 1, -1, -1):
+            best: cython.float = self.gain[self.row[depth], self.option[depth, 0]]
+            self.bound[depth] = self.bound[depth + 1] + max(best, 0)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def run(self) -> cython.void:
         best: cython.double = 0
         steps: cython.Py_ssize_t = 0
-        depth, tried[0] = 0, -1
+        depth: cython.Py_ssize_t = 0
+        self.tried[0] = -1
         while depth >= 0:
             steps += 1
-            if depth == rows:
-                is_best: cython.bint = so_far[depth] > best
-                for i in range(rows):
-                    role = option[i, tried[i]]
-                    is_best = is_best and (role < 0 or base[role] < 0 or uses[base[role]] > 0)
-                if is_best:
-                    best = so_far[depth]
-                    for i in range(rows):
-                        answer[row[i]] = option[i, tried[i]]
+            if depth == self.depths:
+                if self.so_far[depth] > best and self.keep_if_whole():
+                    best = self.so_far[depth]
                 depth -= 1
                 continue
-            if tried[depth] >= 0:  # take the last choice back
-                role = option[depth, tried[depth]]
+            if self.tried[depth] >= 0:  # take the last choice back
+                role: cython.Py_ssize_t = self.option[depth, self.tried[depth]]
                 if role < 0:
                     depth -= 1
                     continue
-                uses[role] -= 1
-            if so_far[depth] + bound[depth] <= best + 1e-9 or steps > max_steps:
+                self.uses[role] -= 1
+            if self.so_far[depth] + self.bound[depth] <= best + 1e-9 or steps > self.max_steps:
                 depth -= 1
                 continue
-            i = row[depth]
-            while True:
-                tried[depth] += 1
-                role = option[depth, tried[depth]]
-                if role < 0 or not (
-                    start[i] < free_from[depth]
-                    or (is_core[role] and uses[role])
-                    or (continues[role] and not uses[base[role]])
-                ):
-                    break
-            so_far[depth + 1], free_from[depth + 1] = so_far[depth], free_from[depth]
-            if role >= 0:
-                uses[role] += 1
-                so_far[depth + 1] += gain[i, role]
-                free_from[depth + 1] = end[i]
+            self.choose_next(depth)
             depth += 1
-            tried[depth] = -1
-        first = last
-    return result
+            self.tried[depth] = -1
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def choose_next(self, depth: cython.Py_ssize_t) -> cython.void:
+        """Take this depth's next option that the choices above it allow."""
+        row: cython.Py_ssize_t = self.row[depth]
+        while True:
+            self.tried[depth] += 1
+            role: cython.Py_ssize_t = self.option[depth, self.tried[depth]]
+            if role < 0 or not (
+                self.start[row] < self.free_from[depth]
+                or (self.is_core[role] and self.uses[role])
+                or (self.continues[role] and not self.uses[self.base[role]])
+            ):
+                break
+        self.so_far[depth + 1], self.free_from[depth + 1] = (
+            self.so_far[depth],
+            self.free_from[depth],
+        )
+        if role >= 0:
+            self.uses[role] += 1
+            self.so_far[depth + 1] += self.gain[row, role]
+            self.free_from[depth + 1] = self.end[row]
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def keep_if_whole(self) -> cython.bint:
+        """Make these choices the answer, unless a piece lacks its base."""
+        depth: cython.Py_ssize_t
+        for depth in range(self.depths):
+            role: cython.Py_ssize_t = self.option[depth, self.tried[depth]]
+            if role >= 0 and self.base[role] >= 0 and not self.uses[self.base[role]]:
+                return False
+        for depth in range(self.depths):
+            self.answer[self.row[depth]] = self.option[depth, self.tried[depth]]
+        return True

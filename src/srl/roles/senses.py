@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
-from srl.features.catalog import Catalog
+from srl.features.catalog import Read
 from srl.features.folding import fold_pairs
+from srl.features.lookups import Lookups
 from srl.features.predicates import PREDICATE, Predicates
 from srl.features.sentences import VERB_TAGS, Sentences
-from srl.features.systems import Examples, System
+from srl.features.system import Examples, System
 from srl.features.values import Values, bucket, join, number
-from srl.roles.gold import gold_frames
+from srl.models.file import Model
+from srl.roles.arguments import gold_frames
 from srl.svm.classifier import NULL
 from srl.svm.feature_set import FeatureSet
-from srl.svm.model import Model
+from srl.svm.options import RowOptions
 from srl.syntax.arrays import Flags, Ints, ranges
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
@@ -28,17 +28,17 @@ class Senses:
     """Lexicon entries in order of their predicates, each with its particle's position or -1."""
 
     def __init__(self, predicates: Predicates, frame: Ints, entry: Ints, particle: Ints) -> None:
-        self.predicates, self.s = predicates, predicates.s
+        self.predicates, self.sentences = predicates, predicates.sentences
         self.frame, self.entry, self.particle = frame, entry, particle
-        self.roleset = self.s.lexicon.roleset[entry].astype(np.intp)
+        self.roleset = self.sentences.lexicon.roleset[entry].astype(np.intp)
 
     @classmethod
     def of(cls, predicates: Predicates) -> Senses:
-        s, word = predicates.s, predicates.word
-        frame, entry = s.readings(word, any_class=True)
-        verb, particle = _particles(s, word)
-        first, last = s.lexicon.entries(
-            fold_pairs(s.word.codes[word[verb]], s.word.codes[particle])
+        sentences, word = predicates.sentences, predicates.word
+        frame, entry = sentences.readings(word, any_class=True)
+        verb, particle = _particles(sentences, word)
+        first, last = sentences.lexicon.entries(
+            fold_pairs(sentences.word.codes[word[verb]], sentences.word.codes[particle])
         )
         columns = (
             np.concatenate([frame, np.repeat(verb, last - first)]),
@@ -54,69 +54,73 @@ class Senses:
     def contested(self) -> Flags:
         return np.bincount(self.frame)[self.frame] > 1
 
-    def shared(self, name: str) -> Values:
-        return self.predicates.feature(name).at(self.frame)
+    def shared(self, read: Read[Predicates]) -> Values:
+        return self.predicates.feature(read).at(self.frame)
 
 
-def _particles(s: Sentences, words: Ints) -> tuple[Ints, Ints]:
+def _particles(sentences: Sentences, words: Ints) -> tuple[Ints, Ints]:
     """Verbs among `words`, and what may be their particles: the next two words, or the next RP."""
-    is_verb = s.tags.isin(VERB_TAGS)
+    is_verb = sentences.tags.isin(VERB_TAGS)
     verb = np.flatnonzero(is_verb[words])
-    word, is_rp = words[verb], np.append(s.tags.isin({"RP"}), False)
-    stops = np.append(np.flatnonzero(is_rp[:-1] | s.tags.isin(VERB_TAGS - {"VBG", "VBN"})), -1)
+    word, is_rp = words[verb], np.append(sentences.tags.isin({"RP"}), False)
+    stops = np.append(
+        np.flatnonzero(is_rp[:-1] | sentences.tags.isin(VERB_TAGS - {"VBG", "VBN"})), -1
+    )
     far = stops[np.searchsorted(stops[:-1], word, "right")]
-    sentence = s.batch.trees.sentence
+    sentence = sentences.batch.trees.sentence
     is_near = (far > word + 2) & (far <= word + _FARTHEST_PARTICLE)
     far = np.where(is_rp[far] & is_near & (sentence[far] == sentence[word]), far, -1)
-    particle = np.concatenate([s.beside(word, 1), s.beside(word, 2), far])
-    kept = np.append(s.tags.isin(_PARTICLE_TAGS), False)[particle]
+    particle = np.concatenate([sentences.beside(word, 1), sentences.beside(word, 2), far])
+    kept = np.append(sentences.tags.isin(_PARTICLE_TAGS), False)[particle]
     return np.tile(verb, 3)[kept], particle[kept]
 
 
-SENSE = Catalog[Senses]()
-SENSE.include(PREDICATE, Senses.shared)
+SENSE = PREDICATE.through(Senses.shared)
 
 
 @SENSE.add
-def sense(c: Senses) -> Values:
-    return c.s.lexicon.values("roleset", c.roleset)
+def sense(senses: Senses, sentences: Sentences) -> Values:
+    return sentences.lexicon.values("roleset", senses.roleset)
 
 
 @SENSE.add
-def sense_class(c: Senses) -> Values:
-    return c.s.lexicon.values("verbnet", c.roleset)
+def sense_class(senses: Senses, sentences: Sentences) -> Values:
+    return sentences.lexicon.values("verbnet", senses.roleset)
 
 
 @SENSE.add
-def sense_signature(c: Senses) -> Values:
-    return c.s.lexicon.values("signature", c.roleset)
+def sense_signature(senses: Senses, sentences: Sentences) -> Values:
+    return sentences.lexicon.values("signature", senses.roleset)
 
 
 @SENSE.add
-def sense_share(c: Senses) -> Values:
+def sense_share(senses: Senses, sentences: Sentences) -> Values:
     """The sense's share, in percent, of the uses of the word's senses with as many words."""
-    count, kind = c.s.lexicon.count[c.entry] + 0.3, 2 * c.frame + (c.particle >= 0)
+    count, kind = (
+        sentences.lexicon.count[senses.entry] + 0.3,
+        2 * senses.frame + (senses.particle >= 0),
+    )
     share = (100 * count / np.bincount(kind, count)[kind]).astype(np.intp)
-    return join(bucket(share, (0, 1, 3, 8, 16, 30, 50, 70, 85, 95)), number(c.particle >= 0))
+    return join(bucket(share, (0, 1, 3, 8, 16, 30, 50, 70, 85, 95)), number(senses.particle >= 0))
 
 
 @SENSE.add
-def sense_count(c: Senses) -> Values:
-    count = c.s.lexicon.count[c.entry].astype(np.intp)
+def sense_count(senses: Senses, sentences: Sentences) -> Values:
+    count = sentences.lexicon.count[senses.entry].astype(np.intp)
     return bucket(count, (0, 1, 2, 4, 8, 16, 32, 64, 128))
 
 
 @SENSE.add
-def particle_place(c: Senses) -> Values:
+def particle_place(senses: Senses, sentences: Sentences) -> Values:
     """The particle's tag, phrase and distance or, for a plain sense, whether it has a rival."""
-    leaf = np.where(c.particle < 0, -1, c.s.leaf[c.particle])
-    phrase, word = c.s.parent[leaf], c.predicates.word[c.frame]
-    is_sister = number(c.s.parent[phrase] == c.predicates.parent[c.frame])
-    distance = number(np.minimum(c.particle - word, 3))
-    own = join(c.s.category.at(leaf), c.s.category.at(phrase), is_sister, distance)
-    rival = np.full(len(c.predicates), -1)
-    np.maximum.at(rival, c.frame, c.particle)
-    return c.s.tag.at(rival[c.frame]).where(c.particle >= 0, own)
+    leaf = np.where(senses.particle < 0, -1, sentences.leaf[senses.particle])
+    phrase, word = sentences.parent[leaf], senses.predicates.word[senses.frame]
+    is_sister = number(sentences.parent[phrase] == senses.predicates.parent[senses.frame])
+    distance = number(np.minimum(senses.particle - word, 3))
+    own = join(sentences.category.at(leaf), sentences.category.at(phrase), is_sister, distance)
+    rival = np.full(len(senses.predicates), -1)
+    np.maximum.at(rival, senses.frame, senses.particle)
+    return sentences.tag.at(rival[senses.frame]).where(senses.particle >= 0, own)
 
 
 _CONTEXT = (
@@ -137,29 +141,31 @@ _FULL = FeatureSet.chosen(
 ).alone("sense sense_class sense_share sense_count particle_place")
 
 
-def _examples(batch: Batch, model: Model, options: dict[str, Any]) -> Examples[Senses]:
-    s, gold = Sentences(batch, model), gold_frames(batch)
-    truth = s.lexicon.numbers_of(gold.rolesets)
-    senses = Senses.of(Predicates(s, gold.predicate))
+def _examples(batch: Batch, model: Model, options: RowOptions) -> Examples[Senses]:
+    sentences, gold = Sentences(batch, Lookups(model)), gold_frames(batch)
+    truth = sentences.lexicon.numbers_of(gold.rolesets)
+    senses = Senses.of(Predicates(sentences, gold.predicate))
     is_right = senses.roleset == truth[senses.frame]
     usable = np.bincount(senses.frame, is_right, len(gold)) > 0
     # A skeleton does not say whether `sell.01` as a noun was "sale" or "selling".
-    usable &= s.tags.isin(VERB_TAGS)[gold.predicate] | ~s.is_skeleton[gold.predicate]
+    usable &= (
+        sentences.tags.isin(VERB_TAGS)[gold.predicate] | ~sentences.is_skeleton[gold.predicate]
+    )
     kept = senses.contested() & usable[senses.frame]
     word = gold.predicate[senses.frame[kept]]
     labels = Strings(is_right[kept].astype(np.intp), [NULL, "SENSE"])
     return Examples(senses.take(kept), labels, word, word, word + 1)
 
 
-SENSES = System("senses", SENSE, {"full": _FULL}, _examples, needs=("lexicon",))
+SENSES = System("senses", SENSE, {"full": _FULL}, _examples, needs=("lexicon",), switches=("flat",))
 
 
-def choose_senses(s: Sentences, words: Ints) -> Predicates:
+def choose_senses(sentences: Sentences, words: Ints, model: Model) -> Predicates:
     """The words as predicates, each in its best sense, or with no classifier its most frequent."""
-    senses = Senses.of(Predicates(s, words))
+    senses = Senses.of(Predicates(sentences, words))
     score = np.where(senses.particle < 0, 0, -1).astype(np.float32)
-    if SENSES.name in s.model.parts:
-        classifier, contested = SENSES.classifier(s.model), senses.contested()
+    if SENSES.name in model.parts:
+        classifier, contested = SENSES.classifier(model), senses.contested()
         score[contested] = classifier.odds(SENSE.codes(senses.take(contested), classifier.features))
     best = np.full(len(words), -np.inf, np.float32)
     np.maximum.at(best, senses.frame, score)
@@ -168,16 +174,16 @@ def choose_senses(s: Sentences, words: Ints) -> Predicates:
     roleset, particle = np.full((2, len(words)), -1)
     roleset[senses.frame[winners]] = senses.roleset[winners]
     particle[senses.frame[winners]] = senses.particle[winners]
-    return Predicates(s, words, roleset, particle)
+    return Predicates(sentences, words, roleset, particle)
 
 
-def gold_predicates(s: Sentences) -> Predicates:
+def gold_predicates(batch: Batch, model: Model) -> Predicates:
     """The marked predicates for training, with senses chosen as they are in labelling.
 
     A skeleton has too few words to choose by, and keeps its own.
     """
-    gold = gold_frames(s.batch)
-    chosen = choose_senses(s, gold.predicate)
-    is_skeleton = s.is_skeleton[gold.predicate]
-    roleset = np.where(is_skeleton, s.lexicon.numbers_of(gold.rolesets), chosen.roleset)
-    return Predicates(s, gold.predicate, roleset, chosen.particle)
+    sentences, gold = Sentences(batch, Lookups(model)), gold_frames(batch)
+    chosen = choose_senses(sentences, gold.predicate, model)
+    is_skeleton = sentences.is_skeleton[gold.predicate]
+    roleset = np.where(is_skeleton, sentences.lexicon.numbers_of(gold.rolesets), chosen.roleset)
+    return Predicates(sentences, gold.predicate, roleset, chosen.particle)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from srl.models.file import Part
 from srl.svm import kernel
-from srl.svm.model import Part
-from srl.syntax.arrays import Codes, Floats, Ints
+from srl.svm.options import Cutoff, RowOptions
+from srl.syntax.arrays import Codes, Flags, Floats, Ints
 
 NULL = "NULL"
 FILTER = "filter"  # the name of the part that holds the NULL filter
@@ -26,6 +26,11 @@ def log_softmax(logits: Floats) -> Floats:
 def softmax(logits: Floats) -> Floats:
     powers = np.exp(logits - logits.max(axis=1, keepdims=True))
     return powers / np.einsum("ij->i", powers)[:, None]  # thrice as fast as sum, on short rows
+
+
+def sigmoid(odds: Floats) -> Floats:
+    """Probabilities from log odds."""
+    return (1 + np.tanh(odds / 2)) / 2
 
 
 class Temperature(NamedTuple):
@@ -51,12 +56,19 @@ class Classifier:
     dense: NDArray[np.int8]
     scale: float
     biases: Floats  # per machine
-    options: dict[str, Any]  # how the rows were made, for the system to do the same
+    options: RowOptions = field(default_factory=RowOptions)
     temperatures: tuple[Temperature, ...] = ()
+    cutoff: Cutoff | None = None  # of a NULL filter
 
     def scores(self, codes: Codes) -> Floats:
         """Logits by row and label, from the codes of `features` by feature and row."""
-        return self._sum(codes, self.pairs, self.biases)
+        if len(codes) != len(self.features):
+            raise ValueError("one row of codes is needed for each feature")
+        table = self.pilots, self.slots, self.dense
+        sums = kernel.sum_weights(codes, self.pairs, *table, self.scale, self.biases)
+        for feature, code, divisor in self.temperatures:
+            sums[codes[feature] == code] /= divisor
+        return np.hstack([np.zeros_like(sums), sums]) if len(self.labels) == 2 else sums
 
     def odds(self, codes: Codes) -> Floats:
         """Per row, the log-odds against the first of two labels."""
@@ -64,28 +76,19 @@ class Classifier:
             return np.full(codes.shape[1], -np.inf if NULL in self.labels else np.inf, np.float32)
         return self.scores(codes)[:, 1]
 
-    def split_scores(self, codes: Codes, late: Sequence[str], *, early: bool) -> Floats:
-        """One of two shares that add up to `scores`, for features that depend on decisions.
+    def passes(self, odds: Floats) -> Flags:
+        """For a NULL filter: per row, whether its log odds of being an argument let it through."""
+        return 1 - sigmoid(odds) <= (self.cutoff.threshold if self.cutoff else 1)
 
-        The early share holds the biases and every conjunction without a `late` feature, so it
-        can be summed once, before decoding.
-        """
-        is_late = np.isin(self.features, late)[self.pairs].any(axis=1)
-        return self._sum(codes, self.pairs[is_late != early], self.biases * early)
-
-    def _sum(self, codes: Codes, pairs: Ints, biases: Floats) -> Floats:
-        if len(codes) != len(self.features):
-            raise ValueError("one row of codes is needed for each feature")
-        sums = kernel.sum_weights(
-            codes, pairs, self.pilots, self.slots, self.dense, self.scale, biases
-        )
-        for feature, code, divisor in self.temperatures:
-            sums[codes[feature] == code] /= divisor
-        return np.hstack([np.zeros_like(sums), sums]) if len(self.labels) == 2 else sums
+    def split(self, late: Flags) -> tuple[Classifier, Classifier]:
+        """Two classifiers whose scores add up to this one's. The first reads no `late` feature."""
+        waits = late[self.pairs].any(axis=1)
+        rest = replace(self, pairs=self.pairs[waits], biases=0 * self.biases)
+        return replace(self, pairs=self.pairs[~waits]), rest
 
     @classmethod
     def from_part(cls, part: Part) -> Classifier:
-        settings = part.settings
+        settings, options = part.settings, part.settings["options"]
         self = cls(
             [str(label) for label in settings["labels"]],
             [str(name) for name in settings["features"]],
@@ -95,11 +98,14 @@ class Classifier:
             part.array("dense", np.int8, 2),
             float(settings["scale"]),
             part.array("biases", np.float32),
-            {name: float(value) for name, value in settings["options"].items()},
+            RowOptions.of(options),
             tuple(
                 Temperature(int(f), int(c), float(d))
                 for f, c, d in settings.get("temperatures", ())
             ),
+            Cutoff(float(options["threshold"]), bool(options["hard"]))
+            if "hard" in options
+            else None,
         )
         machines = 1 if len(self.labels) == 2 else len(self.labels)
         if not (
@@ -119,10 +125,8 @@ class Classifier:
 
     def to_part(self) -> Part:
         return Part(
-            {
-                key: getattr(self, key)
-                for key in ("labels", "features", "scale", "options", "temperatures")
-            },
+            {key: getattr(self, key) for key in ("labels", "features", "scale", "temperatures")}
+            | {"options": asdict(self.cutoff) if self.cutoff else self.options.stored()},
             {key: getattr(self, key) for key in ("pilots", "slots", "dense", "biases")}
             | {"pairs": self.pairs.astype(np.uint16)},
         )

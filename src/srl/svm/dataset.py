@@ -17,10 +17,11 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64
 
 from srl.errors import SrlError
-from srl.formats.atomic import atomic_output
+from srl.files.atomic import atomic_output
 from srl.formats.libsvm import read_rows, write_rows
+from srl.models.file import Model, Part
 from srl.svm.feature_set import FeatureSet
-from srl.svm.model import Model, Part
+from srl.svm.options import RowOptions
 from srl.syntax.arrays import Codes, Flags, Ints, owners
 
 VERSION = 1
@@ -51,7 +52,7 @@ class Schema:
 
     system: str
     features: FeatureSet
-    options: dict[str, Any]
+    options: RowOptions
     labels: list[str]  # a row's label is its position here; the first is the system's NULL
     vocabulary: Vocabulary
     support: dict[str, Part]
@@ -59,7 +60,7 @@ class Schema:
     def to_model(self) -> Model:
         settings = {
             "features": asdict(self.features),
-            "options": self.options,
+            "options": self.options.stored(),
             "labels": self.labels,
         }
         return Model(self.system, self.support | {"schema": self.vocabulary.to_part(settings)})
@@ -71,7 +72,7 @@ class Schema:
             return cls(
                 model.system,
                 FeatureSet.from_json(part.settings["features"]),
-                dict(part.settings["options"]),
+                RowOptions.of(part.settings["options"]),
                 list(part.settings["labels"]),
                 Vocabulary.from_part(part),
                 {name: other for name, other in model.parts.items() if name not in own},
@@ -137,7 +138,7 @@ class Dataset:
                 "format": VERSION,
                 "system": self.schema.system,
                 "features": self.schema.features.names,
-                "options": self.schema.options,
+                "options": self.schema.options.stored(),
                 "labels": self.schema.labels,
                 "rows": len(self),
                 "checksums": checksums,

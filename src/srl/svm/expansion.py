@@ -1,7 +1,8 @@
 """The degree-2 kernel made explicit.
 
 For binary features, (x·y + 1)² = 1 + 3 Σᵢ xᵢyᵢ + 2 Σᵢ<ⱼ xᵢxⱼyᵢyⱼ: a dot product over a constant,
-single features of value √3 and pairs of value √2.
+single features of value √3 and pairs of value √2. The row {predicate=sell, position=before} so
+becomes four items: each of the two, their pair, and the constant.
 """
 
 from __future__ import annotations
@@ -79,7 +80,7 @@ class Expansion:
         for column, (left, right) in zip(columns, pairs, strict=False):
             key = kernel.conjunction_keys(left, codes[left], right, codes[right])
             key *= (codes[left] != 0) & (codes[right] != 0)
-            numbers, firsts = kernel.number(key)
+            numbers, firsts = kernel.number_distinct(key)
             count = np.bincount(numbers)
             kept = (count >= min_count) & (key[firsts] != 0)
             column[:] = ((width + np.cumsum(kept)) * kept)[numbers]

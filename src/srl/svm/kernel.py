@@ -9,6 +9,9 @@ a bucket, and the bucket's pilot picks the key's slot (Pibiri and Trani's PTHash
 
 in 16-bit words. The check is the key's low bits. An entry is a class in the low byte and an int8
 weight in the high one. When the first entry is DENSE, the other two number a row of `dense`.
+
+For "Mia" in "Mia sold it", the pair (predicate=sell, position=before) makes one key. Its slot might
+hold ARG0 +31, ARG1 -12 and NULL -9. A row's scores are such weights, summed over all its pairs.
 """
 
 import cython
@@ -196,7 +199,7 @@ def sum_weights(
     return result
 
 
-def number(keys: Codes) -> tuple[Ints, Ints]:
+def number_distinct(keys: Codes) -> tuple[Ints, Ints]:
     """Number the distinct keys in order of appearance: each key's number, each number's first."""
     key: cython.const[cython.ulonglong][::1] = keys
     numbers, firsts = np.empty(len(keys), np.intp), np.empty(len(keys), np.intp)

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
 from srl.errors import SrlError
+from srl.files.atomic import atomic_output, refuse_overwrite
 from srl.formats.libsvm import SparseRows, read_rows
+from srl.models.file import PLAIN, Model, Part
 from srl.svm.expansion import NODE, Matrix
 from srl.svm.kernel import MAX_CLASSES
-from srl.svm.model import PLAIN, Model, Part
 from srl.svm.solvers import Liblinear, solve_all
-from srl.svm.training import Training
+from srl.svm.training import SvmTraining
 from srl.syntax.arrays import offsets, owners
 
 
@@ -23,7 +24,7 @@ def _rows(path: str) -> Iterator[SparseRows]:
         yield from read_rows(file, path)
 
 
-def train_plain(path: str, training: Training) -> Model:
+def train_plain(path: str, training: SvmTraining) -> Model:
     if training.solver != "liblinear":
         raise SrlError(f"{path}: a file with no side files trains with --solver liblinear only")
     pieces = [(r.labels, np.diff(r.first), r.indices, r.values) for r in _rows(path)]
@@ -46,8 +47,7 @@ def train_plain(path: str, training: Training) -> Model:
     return Model(PLAIN, {PLAIN: Part({}, arrays)})
 
 
-def classify_plain(model: Model, path: str) -> Iterator[bytes]:
-    """Each row's label, one to a line."""
+def _classify(model: Model, path: str) -> Iterator[bytes]:
     labels, known, weights = model.open(PLAIN, _arrays)
     for rows in _rows(path):
         seen = np.isin(rows.indices, known)
@@ -63,3 +63,11 @@ def _arrays(part: Part) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if weights.shape != (len(known) + 1, len(labels)) or not len(labels):
         raise ValueError("its sizes disagree")
     return labels, known, weights
+
+
+def classify_files(model: Model, inputs: Sequence[str], output: str) -> None:
+    """Write each row's label, one to a line."""
+    refuse_overwrite([output], [*inputs, model.name])
+    with atomic_output(output) as file:
+        for path in inputs:
+            file.writelines(_classify(model, path))

@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from srl.svm.calibration import fit_sigmoid
 from srl.svm.classifier import FILTER, NULL, Classifier
 from srl.svm.dataset import Dataset
+from srl.svm.options import Cutoff
 from srl.svm.solvers import solve_all
-from srl.svm.training import Training, decision_values
+from srl.svm.training import SvmTraining, decision_values
 from srl.syntax.arrays import Floats
 
 FOLDS = 3
@@ -39,7 +40,7 @@ def prune(
     data: Dataset,
     strategy: str,
     threshold: float | None,
-    training: Training,
+    training: SvmTraining,
     trained: Classifier | None = None,
 ) -> tuple[Dataset, Removed]:
     """Thin the rows by a filter trained on them, or by one already `trained`.
@@ -59,16 +60,15 @@ def prune(
         elif threshold is None:
             usual = odds[is_argument & (data.groups() != 0)]
             safe = float(expit(-np.quantile(usual, MAX_LOSS))) if len(usual) else 1
-            threshold = trained.options.get("threshold", max(THRESHOLD, safe))
-        kept = kept & (odds >= -logit(threshold))
-        options = {"hard": strategy == "hard", "threshold": threshold}
-        support[FILTER] = replace(trained, options=options).to_part()
+            threshold = trained.cutoff.threshold if trained.cutoff else max(THRESHOLD, safe)
+        trained = replace(trained, cutoff=Cutoff(threshold, hard=strategy == "hard"))
+        kept, support[FILTER] = kept & trained.passes(odds), trained.to_part()
     lost = ~kept & is_argument
     removed = Removed(int((~kept).sum()), len(data), int(lost.sum()), int(is_argument.sum()))
     return replace(data.take(kept), schema=replace(data.schema, support=support)), removed
 
 
-def _train_filter(data: Dataset, training: Training) -> tuple[Classifier, Floats]:
+def _train_filter(data: Dataset, training: SvmTraining) -> tuple[Classifier, Floats]:
     """The filter, and each row's log-odds of being an argument by a filter that never saw it.
 
     A filter is too sure of its own training rows, and would prune the very NULLs that it lets
@@ -85,6 +85,6 @@ def _train_filter(data: Dataset, training: Training) -> tuple[Classifier, Floats
     for k in range(FOLDS):
         held = np.flatnonzero(fold == k)
         scores[held] = decision_values(weights[k], expansion.matrix, held)
-    slope, shift = sigmoid = fit_sigmoid(scores[group != 0], is_argument[group != 0].astype(int))
-    trained = training.finish(weights[FOLDS], expansion, sigmoid, [NULL, "NON-NULL"], features, {})
+    slope, shift = platt = fit_sigmoid(scores[group != 0], is_argument[group != 0].astype(int))
+    trained = training.finish(weights[FOLDS], expansion, platt, [NULL, "NON-NULL"], features)
     return trained, slope * scores[:, 0] + shift

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from srl.errors import SrlError
+from srl.models.file import Model
 from srl.svm import kernel
 from srl.svm.calibration import fit_sigmoid
 from srl.svm.classifier import Classifier, Temperature
 from srl.svm.dataset import Dataset
 from srl.svm.expansion import Expansion, Matrix
 from srl.svm.feature_set import FeatureSet
-from srl.svm.model import Model
 from srl.svm.packing import pack
 from srl.svm.solvers import Liblinear, Libsvm, Solver, solve_all
 from srl.syntax.arrays import Floats, Ints, owners
@@ -26,7 +26,7 @@ _CALIBRATION_ROWS = 50_000
 
 
 @dataclass(frozen=True)
-class Training:
+class SvmTraining:
     solver: str = "liblinear"
     cost: float | None = None  # by default the feature set's, or the paper's 1 for LIBSVM
     min_count: int = 1  # rows that a conjunction needs
@@ -52,13 +52,12 @@ class Training:
         self,
         weights: Any,
         expansion: Expansion,
-        sigmoid: tuple[Floats, Floats],
+        platt: tuple[Floats, Floats],
         labels: list[str],
         features: FeatureSet,
-        options: dict[str, Any],
     ) -> Classifier:
         """The classifier for weights by machine and index, with the sigmoid folded in."""
-        slopes, shifts = sigmoid
+        slopes, shifts = platt
         weights.data *= expansion.values[weights.indices] * slopes[owners(weights.indptr)]
         limit = None if self.megabytes is None else int(self.megabytes * 1e6)
         table, step = pack(weights[:, :-1], expansion, limit)
@@ -71,7 +70,6 @@ class Training:
             table["dense"],
             scale=step,
             biases=(weights[:, -1].toarray()[:, 0] + shifts).astype(np.float32),
-            options=options,
         )
 
 
@@ -82,7 +80,7 @@ def decision_values(weights: Any, matrix: Matrix, rows: Ints) -> Floats:
     return np.concatenate([(matrix.sparse(part) @ by_index).toarray() for part in parts])
 
 
-def train_classifier(data: Dataset, training: Training) -> Classifier:
+def train_classifier(data: Dataset, training: SvmTraining) -> Classifier:
     schema = data.schema
     temperatures = tuple(Temperature(*data.find(value), t) for value, t in training.temperatures)
     expansion, solver = training.prepare(data, schema.features)
@@ -101,15 +99,15 @@ def train_classifier(data: Dataset, training: Training) -> Classifier:
     weights = fit(np.flatnonzero(~is_held))
     held = np.flatnonzero(is_held & np.isin(data.y, classes))
     scores = decision_values(weights, expansion.matrix, held)
-    sigmoid = fit_sigmoid(scores, np.searchsorted(classes, data.y[held]))
+    platt = fit_sigmoid(scores, np.searchsorted(classes, data.y[held]))
     if training.refit and is_held.any():
         weights = fit(np.arange(len(data)))
     labels = [schema.labels[label] for label in classes]
-    trained = training.finish(weights, expansion, sigmoid, labels, schema.features, schema.options)
-    return replace(trained, temperatures=temperatures)
+    trained = training.finish(weights, expansion, platt, labels, schema.features)
+    return replace(trained, options=schema.options, temperatures=temperatures)
 
 
-def train(data: Dataset, training: Training) -> Model:
+def train(data: Dataset, training: SvmTraining) -> Model:
     """A whole model: the classifier, with the dataset's filter and supporting parts."""
     model = data.schema.to_model()
     part = train_classifier(data, training).to_part()

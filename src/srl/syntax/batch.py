@@ -8,6 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
+from srl.errors import SrlError
 from srl.syntax.arrays import Ints, ranges
 from srl.syntax.frames import Frames
 from srl.syntax.strings import Strings
@@ -41,6 +42,12 @@ class Batch:
 
     def where(self, sentence: int) -> str:
         return f"{self.source}:{self.lines[sentence]}"
+
+    def sound(self) -> Batch:
+        """This batch, for a job that cannot pass over a damaged sentence: the first one raises."""
+        if self.faults:
+            raise SrlError(self.faults[min(self.faults)])
+        return self
 
     @cached_property
     def first_frame(self) -> Ints:

@@ -53,6 +53,11 @@ class Strings:
     def isin(self, wanted: Container[str]) -> Flags:
         return self.test(wanted.__contains__)
 
+    def positions_in(self, names: Iterable[str], missing: int = -1) -> Ints:
+        """Per item, its place among `names`."""
+        place = {name: i for i, name in enumerate(names)}
+        return np.array([place.get(entry, missing) for entry in self.table], np.intp)[self.ids]
+
     def where(self, chosen: Flags, other: Strings) -> Strings:
         """The items of `other` where `chosen`, and these elsewhere."""
         ids = np.where(chosen, other.ids + len(self.table), self.ids)

@@ -6,9 +6,10 @@ import numpy as np
 
 from srl.errors import SrlError
 from srl.features.chunks import base_chunks
+from srl.features.lookups import Lookups
 from srl.features.sentences import Sentences
+from srl.models.file import Model
 from srl.svm.feature_set import FeatureSet
-from srl.svm.model import Model
 from srl.syntax.arrays import ranges
 from srl.syntax.batch import Batch
 from srl.syntax.iob import OUTSIDE, spans_of, tags_of
@@ -33,7 +34,7 @@ def true_chunks(batch: Batch, model: Model) -> Strings:
     """Per word, the IOB2 tag of its chunk in the batch's trees."""
     if not batch.parsed:
         raise SrlError(f"{batch.source}: this file has no trees to take chunks from")
-    return tags_of(*base_chunks(Sentences(batch, model)))
+    return tags_of(*base_chunks(Sentences(batch, Lookups(model))))
 
 
 def _tagged(batch: Batch, model: Model) -> Batch:

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from srl.errors import SrlError
+from srl.models.file import Model
 from srl.svm.feature_set import FeatureSet
-from srl.svm.model import Model
 from srl.syntax.batch import Batch
 from srl.syntax.iob import OUTSIDE, opens, tags_of
 from srl.syntax.strings import Strings
@@ -37,8 +37,8 @@ _LETTERS = {
     "u": r"hours?|minutes?|seconds",
     "t": r"noon|midnight|tonight|morning|afternoon|evening|\d\d?(?::\d\d)?[ap]m",
 }
-_LETTER = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _LETTERS.items()))
-_PATTERNS = re.compile(
+_LETTER = "|".join(f"(?P<{name}>{words})" for name, words in _LETTERS.items())
+_PATTERNS = (
     r"(?P<MONEY>sn++c?|(?<!n)n++c)|(?P<PERCENT>(?<!n)n++p)|(?P<TIME>(?:[nh]m|h|t)z?|(?<!n)n++u)"
 )
 
@@ -60,8 +60,10 @@ def tag_entities(batch: Batch, model: Model) -> Strings:
 
 
 def match_patterns(trees: Trees) -> Strings:
+    is_letter = re.compile(_LETTER).fullmatch
+
     def letter(word: str) -> str:
-        match = _LETTER.fullmatch(word.lower())
+        match = is_letter(word.lower())
         return (match and match.lastgroup) or "-"
 
     letters = np.frombuffer("".join(trees.words.map(letter).table).encode(), np.uint8)
@@ -69,7 +71,7 @@ def match_patterns(trees: Trees) -> Strings:
     line = np.full(len(place) + len(trees), ord(" "), np.uint8)
     line[place] = letters[trees.words.ids]
     span, kinds = np.full(len(line), -1), list[str]()
-    for match in _PATTERNS.finditer(line.tobytes().decode()):
+    for match in re.finditer(_PATTERNS, line.tobytes().decode()):
         span[match.start() : match.end()] = len(kinds)
         kinds.append(str(match.lastgroup))
     return tags_of(span[place], Strings.of(kinds))

@@ -1,21 +1,23 @@
 """Tagging sequences of rows by a beam search, in which an I-X can only follow B-X or I-X.
 
-All the sequences advance together, a row at a time.
+All the sequences advance together, a row at a time. With a width of 2, "the old boat" may keep
+B-NP I-NP and B-NP B-ADJP after two words. Each is scored with every tag for "boat", except that
+I-NP cannot follow B-ADJP, and the best two of all those go on.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from srl.features.history import History, Trellis
-from srl.features.systems import System
+from srl.features.sentences import Sentences
+from srl.features.system import System
 from srl.features.values import text
+from srl.models.file import Model
 from srl.svm.classifier import FILTER, Classifier
-from srl.svm.model import Model
 from srl.syntax.arrays import Flags, Floats, Ints, offsets
 from srl.syntax.iob import opens
 from srl.syntax.strings import Strings
@@ -25,6 +27,7 @@ _NEVER = -1e4  # a score that loses to any other, yet leaves a way on when nothi
 
 
 class Rows(Protocol):
+    sentences: Sentences
     history: History
 
 
@@ -41,25 +44,17 @@ class Hypotheses(NamedTuple):
 class _Scorer:
     """A classifier whose conjunctions without a late feature are summed once for each row."""
 
-    def __init__(
-        self,
-        system: System[Any],
-        classifier: Classifier,
-        rows: Rows,
-        late: Sequence[str],
-        size: int,
-    ) -> None:
-        self.rows, names = rows, classifier.features
-        is_late = np.array([name in late for name in names])
-        self.codes = np.zeros((len(names), size), np.uint64)
+    def __init__(self, system: System[Any], classifier: Classifier, rows: Rows, size: int) -> None:
+        self.rows, features = rows, system.catalog.named(classifier.features)
+        is_late = np.array([feature.late for feature in features])
+        self.codes = np.zeros((len(features), size), np.uint64)
         for i in np.flatnonzero(~is_late):
-            self.codes[i] = system.catalog.features[names[i]](rows).codes
-        waits = is_late[classifier.pairs].any(axis=1)
-        self.early = replace(classifier, pairs=classifier.pairs[~waits]).scores(self.codes)
-        self.rest = replace(classifier, pairs=classifier.pairs[waits], biases=0 * classifier.biases)
+            self.codes[i] = features[i].read(rows, rows.sentences).codes
+        early, self.rest = classifier.split(is_late)
+        self.early = early.scores(self.codes)
         self.partners = np.setdiff1d(self.rest.pairs, np.flatnonzero(is_late))
         self.codes = self.codes[self.partners]
-        self.late = [(i, system.catalog.features[names[i]]) for i in np.flatnonzero(is_late)]
+        self.late = [(i, features[i]) for i in np.flatnonzero(is_late)]
 
     def __call__(self) -> Floats:
         """Scores by hypothesis of the rows' history, and by label."""
@@ -67,7 +62,7 @@ class _Scorer:
         codes = np.zeros((len(self.rest.features), len(row)), np.uint64)
         codes[self.partners] = self.codes.take(row, axis=1)
         for i, feature in self.late:
-            codes[i] = feature(self.rows).codes
+            codes[i] = feature.read(self.rows, self.rows.sentences).codes
         scores = self.rest.scores(codes)
         scores += self.early.take(row, axis=0)
         return scores
@@ -76,7 +71,6 @@ class _Scorer:
 @dataclass(frozen=True)
 class Search:
     system: System[Any]
-    late: Sequence[str]  # the features that read the rows' history
     width: int  # hypotheses kept for a sequence
     margin: float  # how far a hypothesis's log-probability may fall behind the best
 
@@ -94,11 +88,11 @@ class Search:
         classifier = system.classifier(model)
         tags = Strings.of([*classifier.labels, system.null])
         null, tags = tags.ids[-1], tags.take(slice(len(tags.table)))
-        score = _Scorer(system, classifier, rows, self.late, size)
+        score = _Scorer(system, classifier, rows, size)
         pruned = FILTER in model.parts and model.system == system.name
         if pruned:
             null_filter = system.classifier(model, FILTER)
-            filter_score = _Scorer(system, null_filter, rows, self.late, size)
+            filter_score = _Scorer(system, null_filter, rows, size)
 
         room = size * self.width + 2
         trellis = Trellis(text(tags).padded(), *np.empty((4, room), np.intp))
@@ -114,8 +108,7 @@ class Search:
             if len(tags) > scores.shape[1]:  # the classifier never saw the null tag
                 scores = np.pad(scores, ((0, 0), (0, 1)), constant_values=_NEVER)
             if pruned:
-                doubt = (1 - np.tanh(filter_score()[:, 1] / 2)) / 2
-                scores[doubt > null_filter.options.get("threshold", 1), null] = -_NEVER
+                scores[~null_filter.passes(filter_score()[:, 1]), null] = -_NEVER
             if outside is not None:
                 scores[outside[row], null] = -_NEVER
             start = done

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from srl.features.history import History
+from srl.features.lookups import Lookups
 from srl.features.sentences import Sentences
-from srl.features.systems import Examples, System
-from srl.features.words import LATE, WORD, Words
+from srl.features.system import Examples, System
+from srl.features.words import WORD, Words
+from srl.models.file import Model
 from srl.svm.feature_set import FeatureSet
-from srl.svm.model import Model
+from srl.svm.options import RowOptions
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 from srl.taggers.search import Search
@@ -27,15 +28,15 @@ def tagging_system(
 ) -> System[Words]:
     """`gold` gives a training batch as the tagger will see it, and its words' true labels."""
 
-    def examples(batch: Batch, model: Model, options: dict[str, Any]) -> Examples[Words]:
+    def examples(batch: Batch, model: Model, options: RowOptions) -> Examples[Words]:
         seen, labels = gold(batch, model)
-        rows = Words(Sentences(seen, model))
+        rows = Words(Sentences(seen, Lookups(model)))
         rows.history = History.of(labels, batch.trees.first_word)
         return Examples(rows, labels, rows.word, rows.word, rows.word + 1)
 
-    return System(name, WORD, {"full": features}, examples, needs, null)
+    return System(name, WORD, {"full": features}, examples, needs, null, reads_syntax=False)
 
 
 def label_words(system: System[Words], batch: Batch, model: Model) -> Strings:
-    rows = Words(Sentences(batch, model))
-    return Search(system, LATE, _WIDTH, _MARGIN).best(rows, batch.trees.first_word, model)
+    rows = Words(Sentences(batch, Lookups(model)))
+    return Search(system, _WIDTH, _MARGIN).best(rows, batch.trees.first_word, model)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from srl.errors import SrlError
+from srl.models.file import Model
 from srl.svm.feature_set import FeatureSet
-from srl.svm.model import Model
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 from srl.syntax.trees import NO_TAG, Trees

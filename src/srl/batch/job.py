@@ -1,0 +1,63 @@
+"""The unit of work: one block read, put through a model and written as bytes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from srl.errors import SrlError
+from srl.formats.outputs import Format
+from srl.syntax.batch import Batch, Block
+
+
+class Task(Protocol):
+    """A model's name and options, as a frozen dataclass whose `repr` shows them all."""
+
+    def __hash__(self) -> int: ...
+
+    def files(self) -> Sequence[str | Path]:
+        """The model files or folders whose contents decide the output."""
+
+    def load(self) -> Callable[[Batch], Batch]: ...
+
+
+@dataclass(frozen=True)
+class BlockOutput:
+    data: bytes
+    sentences: int
+    faults: list[str]
+    unparsed: int
+
+
+@dataclass(frozen=True)
+class Job:
+    """What is done to every block of a run. It is small, and travels with each block."""
+
+    task: Task
+    format: Format
+    checksum: str = ""  # of `files`, where a worker might otherwise hold a stale or other model
+
+    def files(self) -> list[str | Path]:
+        return [*self.task.files(), *filter(None, [self.format.style.framesets])]
+
+    def load(self) -> Callable[[Batch], Batch]:
+        return _load(self.task, self.checksum)
+
+    def answer(self, block: Block, first: int) -> BlockOutput | SrlError:
+        """The block's output, or the error that stops its whole input."""
+        try:
+            batch = self.load()(replace(block.read(), first=first))
+            data = self.format.write(batch)
+        except SrlError as error:
+            return error
+        wordless = np.flatnonzero(np.diff(batch.trees.first_word) == 0).tolist()
+        faults = [batch.faults[sentence] for sentence in sorted(batch.faults)]
+        return BlockOutput(data, len(batch), faults, len(set(wordless) - batch.faults.keys()))
+
+
+@lru_cache(maxsize=2)
+def _load(task: Task, checksum: str) -> Callable[[Batch], Batch]:
+    return task.load()

@@ -1,0 +1,47 @@
+"""Labelling and parsing, as tasks that a run can send to its workers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from srl.errors import ModelError
+from srl.models.bundled import PARSER, bundled
+from srl.models.file import open_model
+from srl.pipeline import Pipeline
+from srl.roles.arguments import LabelOptions
+from srl.syntax.batch import Batch
+from srl.systems import DEFAULT
+
+
+@dataclass(frozen=True)
+class Labelling:
+    model: Path | None  # by default, the bundled one
+    options: LabelOptions
+    system: str | None = None  # what the user expects the model to be
+
+    @property
+    def path(self) -> Path:
+        return self.model or bundled(self.system or DEFAULT)
+
+    def files(self) -> list[Path]:
+        """With the parser, since any input may turn out to have a sentence with no tree."""
+        return [self.path, PARSER]
+
+    def load(self) -> Pipeline:
+        model = open_model(self.path)
+        if self.system not in (None, model.system):
+            raise ModelError(f"{self.path}: a model for {model.system}, not {self.system}")
+        return Pipeline(model, self.options)
+
+
+@dataclass(frozen=True)
+class Parsing:
+    model: Path = PARSER
+
+    def files(self) -> list[Path]:
+        return [self.model]
+
+    def load(self) -> Callable[[Batch], Batch]:
+        from srl.parser.runtime import Parser  # late, as it imports onnxruntime
+
+        return Parser.load(self.model).parse

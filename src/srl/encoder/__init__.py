@@ -1,0 +1,1 @@
+"""A pretrained encoder of words in context, which networks build on."""

@@ -1,0 +1,1 @@
+"""Reading files that have a row for each word."""

@@ -1,0 +1,1 @@
+"""PropBank's own files: frames, pointers and skeletons."""

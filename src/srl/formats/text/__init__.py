@@ -1,0 +1,1 @@
+"""Reading plain text: its sentences and their tokens."""

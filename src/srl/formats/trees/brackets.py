@@ -1,0 +1,114 @@
+"""Reads bracketed trees: `(S (NP (NN Rice)) (VP (VBD fell)))`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from srl.errors import SrlError
+from srl.formats.escapes import unescape
+from srl.formats.interning import intern
+from srl.formats.records import Fault, Records, cut_blocks
+from srl.formats.trees.scanning import scan_trees
+from srl.formats.trees.splitting import TreeSplitter
+from srl.syntax.arrays import Flags, Ints
+from srl.syntax.batch import Batch
+from srl.syntax.strings import Strings
+from srl.syntax.trees import ROOT, Trees, split_label
+
+BLOCK_BYTES = 512 << 10
+
+# No-break spaces that indent a tree, or follow a label, are not part of any token.
+_NO_BREAK_LAYOUT = re.compile(
+    rb"\n(?:[ \t]*+\xc2\xa0)++|\)(?:[ \t]*+\xc2\xa0)++(?= *+[()\r\n])|\([^\0- ()a-z\xc2]*+\xc2\xa0"
+)
+_WORD_TAGS = frozenset(
+    """ADD AFX AUX AUXG CC CD DT EX FW GW IN JJ JJR JJS LS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB
+    RBR RBS RP TO UH VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB""".split()  # noqa: SIM905
+)
+_MARK_TAGS = frozenset(
+    ", . : `` '' \" $ # -LRB- -RRB- -LSB- -RSB- -LCB- -RCB- CODE HYPH NFP SU SYM X XX".split()  # noqa: SIM905
+)
+
+
+def tree_blocks(chunks: Iterable[bytes], source: str, size: int = BLOCK_BYTES) -> Iterator[Records]:
+    """Blocks of trees from chunks of UTF-8, where an empty chunk says that the input is idle."""
+    splitter, found = TreeSplitter(), False
+    for block in cut_blocks(chunks, source, splitter, read_trees, size):
+        found = True
+        yield block
+    if splitter.saw_text and not found:
+        raise SrlError(
+            f"{source}:1: found no bracketed trees, nor role columns in a known layout; "
+            "for plain text, use `srl label --input text`"
+        )
+
+
+def parse_trees(text: str, source: str = "<string>") -> Batch:
+    """All the trees of a string, as one batch."""
+    data = text.removeprefix("\ufeff").encode(errors="surrogatepass")
+    return Records.join(list(tree_blocks([data], source)), read_trees, source).read()
+
+
+def read_trees(records: Records) -> Batch:
+    faults, lines = records.checked()
+    data = _plainly_spaced(records)
+    trees = build_trees(data, records.start, records.end, faults)
+    lacking = untagged(trees)
+    if lacking.any():
+        faults[lacking] = Fault.DUMMY_TAGS
+        trees = build_trees(data, records.start, records.end, faults)
+    trees = replace(trees, words=unescaped(trees.words))
+    return Batch(trees, records.source, records.lines, faults=records.messages(faults, lines))
+
+
+def _plainly_spaced(records: Records) -> bytes:
+    if b"\xa0" not in records.data:
+        return records.data
+    data = bytearray(records.data)
+    for record in records.beyond_ascii:
+        for run in _NO_BREAK_LAYOUT.finditer(
+            records.data, records.start[record], records.end[record]
+        ):
+            data[run.start() : run.end()] = run[0].replace(b"\xc2\xa0", b"  ")
+    return bytes(data)
+
+
+def build_trees(data: bytes, start: Ints, end: Ints, faults: Ints) -> Trees:
+    """A tree from each range of `data`. One with a fault, given or found and noted, is empty."""
+    nodes, words, (first_word, first_node) = scan_trees(data, start, end, faults)
+    labels = intern(data, nodes[0], nodes[1])
+    if labels.table:
+        labels.table[0] = ROOT  # the first node is a root, and only roots have no label
+    return Trees(intern(data, *words), labels, nodes[2], nodes[3], nodes[4], first_word, first_node)
+
+
+def unescaped(words: Strings) -> Strings:
+    return Strings(words.ids, [unescape(w) if "B-" in w or "\\" in w else w for w in words.table])
+
+
+def untagged(trees: Trees) -> Flags:
+    """Per sentence, whether its tags could not show a verb: `(_ left)`, `(VP left)`, `(XX left)`.
+
+    Treebanks tag the odd fragment `XX`, so that is a fault only under a verb phrase.
+    """
+    categories = [split_label(label)[0] for label in trees.labels.table]
+    tag = trees.labels.ids[trees.leaf]
+
+    def any_of(chosen: list[bool], ids: Ints, first: Ints) -> Flags:
+        return np.diff(np.searchsorted(np.flatnonzero(np.array(chosen, bool)[ids]), first)) > 0
+
+    verb_phrase = [category == "VP" for category in categories]
+    known = [category in _WORD_TAGS for category in categories]
+    foreign = [not (category in _WORD_TAGS or category in _MARK_TAGS) for category in categories]
+    no_tag = [category in ("VP", "_") for category in categories]
+    return any_of(no_tag, tag, trees.first_word) | (
+        ~any_of(known, tag, trees.first_word)
+        & (
+            any_of(foreign, tag, trees.first_word)
+            | any_of(verb_phrase, trees.labels.ids, trees.first_node)
+        )
+    )

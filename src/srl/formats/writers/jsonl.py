@@ -1,0 +1,92 @@
+"""Writing a JSON record for each sentence."""
+
+import re
+from json.encoder import encode_basestring
+
+import numpy as np
+
+from srl.formats.propbank.framesets import meanings
+from srl.formats.writers.fields import confidences, fault_messages, span_words, spans_where, stem
+from srl.formats.writers.style import Style
+from srl.formats.writers.template import Field, Number, Row, Text, listed, render, when
+from srl.syntax.batch import Batch
+from srl.syntax.frames import PREDICATE_ROLES, Frames
+from srl.syntax.strings import Strings
+
+# Legal in JSON, but they steer terminals, end lines for some readers, or have no UTF-8 form.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def write_jsonl(batch: Batch, style: Style) -> bytes:
+    """A line a sentence."""
+    trees, frames = batch.trees, batch.frames or Frames.empty()
+    words = Text(trees.words, _escape)
+    roleset_meanings, role_meanings = meanings(style.framesets, frames)
+    sentence = trees.sentence[frames.predicate]
+    origin = trees.first_word[sentence]
+    span_origin = origin[frames.frame]
+    span = Row(
+        '{"role": "',
+        Text(frames.roles, _escape),
+        '", "start": ',
+        Number(frames.start - span_origin),
+        ', "end": ',
+        Number(frames.end - span_origin),
+        *_span_text(batch, frames, words),
+        ', "confidence": ',
+        confidences(frames, 3),
+        *_optional("meaning", role_meanings),
+        "}",
+    )
+    own = frames.roles.isin(PREDICATE_ROLES)
+    frame = Row(
+        '{"predicate": ',
+        Number(frames.predicate - origin),
+        ', "lemma": "',
+        Text(frames.rolesets, _escape, stem),
+        '", "roleset": "',
+        Text(frames.rolesets, _escape),
+        '"',
+        *_optional("meaning", roleset_meanings),
+        ', "spans": [',
+        spans_where(frames, own, span, ", "),
+        '], "arguments": [',
+        spans_where(frames, ~own, span, ", "),
+        "]}",
+    )
+    faults, wordless = fault_messages(batch), np.diff(trees.first_word) == 0
+    record = Row(
+        '{"sentence": ',
+        Number(batch.first + np.arange(len(batch))),
+        Row(', "text": "', Text(Strings.of(batch.texts), _escape), '"') if batch.texts else "",
+        ', "words": [',
+        when(~wordless, '"', listed(trees.first_word, words, '", "'), '"'),
+        '], "frames": [',
+        listed(batch.first_frame, frame, ", "),
+        "]",
+        *_optional("error", faults),
+        when(wordless & ~faults.test(bool), ', "unparsed": true'),
+        "}\n",
+    )
+    return render(record, len(batch))
+
+
+def _span_text(batch: Batch, frames: Frames, words: Field) -> list[Field | str]:
+    if batch.texts is None or batch.char_start is None or batch.char_end is None:
+        return [', "text": "', span_words(frames, words), '"']
+    start, end = batch.char_start[frames.start], batch.char_end[frames.end - 1]
+    places = zip(batch.trees.sentence[frames.start], start, end, strict=True)
+    texts = Text(Strings.of(batch.texts[sentence][a:b] for sentence, a, b in places), _escape)
+    return [', "text": "', texts, '", "char_start": ', Number(start), ', "char_end": ', Number(end)]
+
+
+def _optional(key: str, values: Strings) -> list[Field]:
+    """A further key, left out where its value is empty."""
+    if not any(values.table):
+        return []
+    return [when(values.test(bool), f', "{key}": "', Text(values, _escape), '"')]
+
+
+def _escape(text: str) -> str:
+    text = encode_basestring(text)[1:-1]
+    return text if text.isprintable() else _UNSAFE.sub(lambda c: f"\\u{ord(c[0]):04x}", text)

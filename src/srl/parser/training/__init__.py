@@ -1,0 +1,1 @@
+"""The parser in PyTorch. Needs the train extra."""

@@ -1,0 +1,96 @@
+"""The stages of labelling, in order: words, trees if missing, predicates, senses, arguments.
+
+`featurize` takes gold sentences through the same stages, so that a classifier learns from rows
+like those that it will meet.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from srl.errors import ModelError
+from srl.features.lookups import Lookups
+from srl.features.predicates import Predicates
+from srl.features.sentences import Sentences
+from srl.formats.columns.reader import require_tags, require_words
+from srl.models.file import Model
+from srl.roles.arguments import Arguments, LabelOptions, assemble, gold_frames
+from srl.roles.lemmas import roleset_names
+from srl.roles.predicates import find_predicates
+from srl.roles.senses import SENSES, choose_senses
+from srl.syntax.arrays import Ints
+from srl.syntax.batch import Batch
+from srl.systems import LABELERS, SYSTEMS
+from srl.taggers.chunks import CHUNKS, chunked
+from srl.taggers.entities import ENTITIES, tag_entities
+
+_SLICE = 200_000  # predicates are labelled in slices of about this many words of their sentences
+
+
+class Pipeline:
+    def __init__(self, model: Model, options: LabelOptions) -> None:
+        if model.system not in LABELERS:
+            raise ModelError(
+                f"{model.name}: a model for {model.system}, which does not label roles"
+            )
+        needs_constituents = options.given_arguments or options.all_nodes
+        if needs_constituents and not SYSTEMS[model.system].has_constituents:
+            raise ModelError(
+                f"{model.name}: {model.system} tags words and has no constituents to classify; "
+                "--arguments given and --all-nodes need a cbc model"
+            )
+        self.model, self.options = model, options
+
+    def __call__(self, batch: Batch) -> Batch:
+        batch = with_syntax(batch, self.model)
+        sentences = Sentences(batch, Lookups(self.model))
+        words = self._predicates(sentences)
+        predicates = choose_senses(sentences, words, self.model)
+        arguments = self._arguments(predicates)
+        names = roleset_names(predicates, with_senses=SENSES.name in self.model.parts)
+        return replace(batch, frames=assemble(predicates, *names, arguments))
+
+    def _predicates(self, sentences: Sentences) -> Ints:
+        if self.options.predicates == "given":
+            return gold_frames(sentences.batch).predicate
+        return find_predicates(sentences, self.model, self.options.predicates == "verbs")
+
+    def _arguments(self, predicates: Predicates) -> Arguments:
+        parts = []
+        for chosen in [slice(0, None)] if self.options.given_arguments else _slices(predicates):
+            part = LABELERS[self.model.system](predicates.take(chosen), self.model, self.options)
+            parts.append(part._replace(frame=part.frame + chosen.start))
+        found = Arguments.concatenate(parts)
+        return found.take(np.flatnonzero(found.confidence >= self.options.threshold))
+
+
+def with_syntax(batch: Batch, model: Model) -> Batch:
+    """The batch with the trees, and any entities, that the model's features read.
+
+    A model with a chunker among its parts makes flat trees from the words alone.
+    """
+    require_words(batch)
+    if not SYSTEMS[model.system].system.reads_syntax:
+        return batch
+    if CHUNKS.name in model.parts:
+        batch = chunked(batch, model)
+    elif not batch.parsed:
+        from srl.parser.runtime import Parser  # late, as it imports onnxruntime
+
+        batch = Parser.load().parse(batch)
+    elif batch.frames is not None:
+        require_tags(batch)
+    if ENTITIES.name in model.parts and batch.entities is None:
+        batch = replace(batch, entities=tag_entities(batch, model))
+    return batch
+
+
+def _slices(predicates: Predicates) -> Iterator[slice]:
+    """Runs of predicates, short enough for their candidates to fit in memory."""
+    trees = predicates.sentences.batch.trees
+    size = np.cumsum(np.diff(trees.first_word)[trees.sentence[predicates.word]]) // _SLICE
+    bounds = [0, *(np.flatnonzero(np.diff(size)) + 1).tolist(), len(predicates)]
+    return map(slice, bounds, bounds[1:])

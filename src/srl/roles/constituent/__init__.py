@@ -1,0 +1,1 @@
+"""The constituent-by-constituent labeler of Pradhan et al., section 3."""

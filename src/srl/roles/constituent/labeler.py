@@ -1,0 +1,87 @@
+"""The `cbc` system: its rows for training, and its way from predicates to arguments."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from srl.errors import ModelError
+from srl.features.constituent.catalog import CONSTITUENT
+from srl.features.constituent.rows import Constituents
+from srl.features.predicates import Predicates
+from srl.features.system import Examples, System
+from srl.models.file import Model
+from srl.roles.arguments import Arguments, LabelOptions
+from srl.roles.classifying import (
+    choose_arguments,
+    given_spans,
+    holds,
+    true_roles,
+)
+from srl.roles.constituent.candidates import candidates
+from srl.roles.constituent.feature_sets import SETS, WITHOUT_WORDS
+from srl.roles.senses import gold_predicates
+from srl.svm.classifier import NULL, Classifier, softmax
+from srl.svm.options import RowOptions
+from srl.syntax.arrays import Ints
+from srl.syntax.batch import Batch
+from srl.syntax.strings import Strings
+
+
+def _largest_within(predicates: Predicates, spans: Arguments) -> Ints:
+    """Per span, the node left when words are dropped from its right end (section 3.8)."""
+    trees, node = predicates.sentences.trees, predicates.sentences.leaf[spans.start]
+    while True:
+        above = trees.parent[node]
+        rises = (trees.start[above] == spans.start) & (trees.end[above] <= spans.end) & (above >= 0)
+        rises &= ~holds(trees.start[above], trees.end[above], predicates.word[spans.frame])
+        if not rises.any():
+            return node
+        node = np.where(rises, above, node)
+
+
+def _examples(batch: Batch, model: Model, options: RowOptions) -> Examples[Constituents]:
+    predicates = gold_predicates(batch, model)
+    rows, gold = candidates(predicates, options.all_nodes, options.repairs), given_spans(predicates)
+    if options.align:
+        gold = gold._replace(end=predicates.sentences.trees.end[_largest_within(predicates, gold)])
+    return Examples(rows, true_roles(rows, gold), rows.predicate, rows.start, rows.end)
+
+
+CBC = System(
+    "cbc",
+    CONSTITUENT,
+    SETS,
+    _examples,
+    needs=("lexicon", "predicates", "senses"),
+    switches=("all_nodes", "align"),
+)
+WORDLESS = System("wordless", CONSTITUENT, {"full": WITHOUT_WORDS}, _examples, needs=("lexicon",))
+
+
+def label_constituents(predicates: Predicates, model: Model, options: LabelOptions) -> Arguments:
+    classifier = CBC.classifier(model)
+    if options.given_arguments:
+        return _classify_given(predicates, classifier)
+    if options.all_nodes and not classifier.options.all_nodes:
+        raise ModelError(
+            f"{model.name}: trained on the nodes near each predicate only; for --all-nodes, "
+            "train on rows from `srl featurize --all-nodes`"
+        )
+    rows = candidates(predicates, classifier.options.all_nodes, classifier.options.repairs)
+    return choose_arguments(CBC, rows, model, skip_soft_filter=options.all_nodes)
+
+
+def _classify_given(predicates: Predicates, classifier: Classifier) -> Arguments:
+    """The paper's classification task: each true span gets its most likely role."""
+    spans = given_spans(predicates)
+    rows = Constituents(
+        predicates,
+        spans.frame,
+        _largest_within(predicates, spans),
+        spans.end,
+        np.full_like(spans.end, -1),
+    )
+    skipped = int(classifier.labels[0] == NULL and len(classifier.labels) > 1)
+    beliefs = softmax(classifier.scores(CONSTITUENT.codes(rows, classifier.features))[:, skipped:])
+    roles = Strings(beliefs.argmax(axis=1) + skipped, classifier.labels)
+    return spans._replace(roles=roles, confidence=beliefs.max(axis=1))

@@ -1,0 +1,1 @@
+"""The word-by-word labelers of Pradhan et al., section 4."""

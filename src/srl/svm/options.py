@@ -1,0 +1,33 @@
+"""How a classifier's rows were made, so that labelling makes them in the same way."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+
+@dataclass(frozen=True)
+class RowOptions:
+    all_nodes: bool = False  # a row for every node, and not only for those near the predicate
+    align: bool = False  # true arguments were shortened until they were constituents
+    two_pass: bool = False  # a row for each span that a first pass finds, and not for each word
+    flat: bool = False  # the taggers' chunks stood in for trees
+    repairs: bool = False  # repaired spans are candidates too
+    any_role: bool = False  # the corpus numbers roles its own way, so rolesets do not limit them
+
+    def stored(self) -> dict[str, bool]:
+        """The options that are on, as files keep them."""
+        return {name: True for name, is_on in asdict(self).items() if is_on}
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> RowOptions:
+        return cls(*(bool(stored.get(option.name)) for option in fields(cls)))
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    """How a NULL filter prunes."""
+
+    threshold: float  # a row is dropped if its probability of NULL is above this
+    hard: bool  # the classifier after it never saw NULL, so the filter cannot be skipped

@@ -1,0 +1,51 @@
+"""The table of systems. The options, the API and the manual all read it."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from srl.features.system import System
+from srl.roles.arguments import ArgumentLabeler
+from srl.roles.constituent.labeler import CBC, WORDLESS, label_constituents
+from srl.roles.predicates import PREDICATES
+from srl.roles.senses import SENSES
+from srl.roles.word import labeler as word
+from srl.taggers.chunks import CHUNKS
+from srl.taggers.entities import ENTITIES
+from srl.taggers.tags import TAGS
+
+
+class Entry(NamedTuple):
+    system: System[Any]  # what `featurize` makes rows for
+    summary: str  # for the manual
+    label: ArgumentLabeler | None = None  # None if it only supports the others
+    has_constituents: bool = False  # it can classify given spans, or every node
+
+
+SYSTEMS = {
+    "cbc": Entry(
+        CBC,
+        "Labels constituent by constituent, on a tree.",
+        label_constituents,
+        has_constituents=True,
+    ),
+    "chunker1": Entry(
+        word.CHUNKER1,
+        "Labels word by word, on a tree.",
+        partial(word.label_by_words, word.CHUNKER1),
+    ),
+    "chunker2": Entry(
+        word.CHUNKER2,
+        "Labels word by word, with no tree.",
+        partial(word.label_by_words, word.CHUNKER2),
+    ),
+    "wordless": Entry(WORDLESS, "Guesses roles without reading words, as a feature for cbc."),
+    "predicates": Entry(PREDICATES, "Finds the predicates."),
+    "senses": Entry(SENSES, "Chooses each predicate's roleset."),
+    "tags": Entry(TAGS, "Tags parts of speech."),
+    "chunks": Entry(CHUNKS, "Finds base chunks."),
+    "entities": Entry(ENTITIES, "Finds named entities."),
+    "boundaries1": Entry(word.BOUNDARIES1, "Finds spans, as the first pass of chunker1."),
+    "boundaries2": Entry(word.BOUNDARIES2, "Finds spans, as the first pass of chunker2."),
+}
+LABELERS = {name: entry.label for name, entry in SYSTEMS.items() if entry.label}
+DEFAULT = "cbc"

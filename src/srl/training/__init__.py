@@ -1,0 +1,1 @@
+"""Making models: their rows, their lexicon and their other supporting parts."""
