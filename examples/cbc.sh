@@ -22,6 +22,10 @@ report 'paper (Table 9)' paper
 if [ $# -eq 2 ]; then
     fit parsed soft "$train" --features paper --trees "$1" --align
     report "paper, on a parser's trees (Table 10)" parsed --trees "$2"
+    srl label --model "$WORK/parsed.model" --predicates given --trees "$2" "$test" |
+        srl score "$test" --align -o "$WORK/lenient.score"
+    row 'the same, with gold spans trimmed' "$(rates lenient Identification)" '     -' \
+        "$(rates lenient Overall)"
 fi
 
 echo

@@ -34,7 +34,7 @@ def run(script, *arguments, **variables):
 @pytest.mark.parametrize(
     ("script", "more", "rows", "text"),
     [
-        ("cbc.sh", ["ewt.train.charniak.mrg", "ewt.dev.charniak.mrg"], 3, "Threshold"),
+        ("cbc.sh", ["ewt.train.charniak.mrg", "ewt.dev.charniak.mrg"], 4, "Threshold"),
         ("chunker1.sh", [], 2, "two passes"),
         ("chunker2.sh", [], 2, "two passes"),
         ("chunker_ablation.sh", [], 2, "without flat_path"),

@@ -15,6 +15,7 @@ from srl.errors import SrlError
 from srl.formats.escapes import escape, escape_field
 from srl.formats.inputs import read_string
 from srl.formats.outputs import FORMATS
+from srl.formats.text.markup import Reading
 from srl.formats.text.reader import TextBlock
 from srl.formats.text.sentences import RawSentence
 from srl.formats.trees.marks import FAILURE
@@ -139,5 +140,7 @@ def _token_batches(sentences: Iterable[Sequence[str]]) -> Iterator[Batch]:
                 raise TypeError("label_tokens takes a list of tokens for each sentence")
             if not all(words):
                 raise SrlError(f"<tokens>:{number}: an empty token")
-        lines: list[RawSentence] = [(n, " ".join(map(escape_field, words))) for n, words in some]
-        yield TextBlock("<tokens>", "tokens", lines).read()
+        texts = [(n, " ".join(map(escape_field, words))) for n, words in some]
+        yield TextBlock(
+            "<tokens>", [RawSentence(n, 0, t, Reading(t)) for n, t in texts], True
+        ).read()

@@ -11,17 +11,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from srl.errors import ModelError
+from srl.errors import ModelError, SrlError
 from srl.features.lookups import Lookups
 from srl.features.predicates import Predicates
-from srl.features.sentences import Sentences
-from srl.formats.columns.reader import require_tags, require_words
+from srl.features.sentences import MASK, Sentences
+from srl.formats.columns.reader import require_words
 from srl.models.file import Model
 from srl.roles.arguments import Arguments, LabelOptions, assemble, gold_frames
 from srl.roles.lemmas import roleset_names
 from srl.roles.predicates import find_predicates
 from srl.roles.senses import SENSES, choose_senses
 from srl.syntax.arrays import Ints
+from srl.syntax.asides import around_asides
 from srl.syntax.batch import Batch
 from srl.systems import LABELERS, SYSTEMS
 from srl.taggers.chunks import CHUNKS, chunked
@@ -45,13 +46,20 @@ class Pipeline:
         self.model, self.options = model, options
 
     def __call__(self, batch: Batch) -> Batch:
+        refuse_skeletons(batch)
+        return around_asides(self._label, batch)
+
+    def _label(self, batch: Batch) -> Batch:
         batch = with_syntax(batch, self.model)
         sentences = Sentences(batch, Lookups(self.model))
         words = self._predicates(sentences)
         predicates = choose_senses(sentences, words, self.model)
         arguments = self._arguments(predicates)
         names = roleset_names(predicates, with_senses=SENSES.name in self.model.parts)
-        return replace(batch, frames=assemble(predicates, *names, arguments))
+        frames = assemble(predicates, *names, arguments)
+        if self.options.predicates == "given":
+            frames = replace(frames, given=gold_frames(batch).rolesets)
+        return replace(batch, frames=frames)
 
     def _predicates(self, sentences: Sentences) -> Ints:
         if self.options.predicates == "given":
@@ -77,15 +85,26 @@ def with_syntax(batch: Batch, model: Model) -> Batch:
         return batch
     if CHUNKS.name in model.parts:
         batch = chunked(batch, model)
-    elif not batch.parsed:
+    elif len(treeless := batch.treeless):
         from srl.parser.runtime import Parser  # late, as it imports onnxruntime
 
-        batch = Parser.load().parse(batch)
-    elif batch.frames is not None:
-        require_tags(batch)
+        batch = batch.updated((treeless, Parser.load().parse(batch.take(treeless))))
     if ENTITIES.name in model.parts and batch.entities is None:
         batch = replace(batch, entities=tag_entities(batch, model))
     return batch
+
+
+def refuse_skeletons(batch: Batch) -> None:
+    trees = batch.trees
+    if batch.frames and MASK in trees.words.table:
+        has_words = np.bincount(trees.sentence, ~trees.words.isin({MASK})) > 0
+        for sentence in np.setdiff1d(
+            trees.sentence[batch.frames.predicate], np.flatnonzero(has_words)
+        ):
+            raise SrlError(
+                f"{batch.where(sentence)}: a skeleton, with {MASK} for every word; "
+                "`srl convert --words` puts the words back"
+            )
 
 
 def _slices(predicates: Predicates) -> Iterator[slice]:

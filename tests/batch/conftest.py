@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -36,6 +37,8 @@ class Bench:
     def spawn(self, command, **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         settings = {"cwd": self.folder, "env": self.environment, "start_new_session": True}
+        # A shell starts its background jobs with SIGINT ignored, and their children inherit that.
+        settings["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         self.started.append(subprocess.Popen(command, text=True, **pipes | settings | options))
         return self.started[-1]
 

@@ -1,3 +1,4 @@
+import json
 import os
 import random
 import resource
@@ -33,9 +34,8 @@ def test_a_rerun_redoes_exactly_what_has_changed(bench):
     edited.write_text(edited.read_text().replace("fell", "rose"))
     os.utime(edited, ns=(times.st_atime_ns, times.st_mtime_ns))
     (bench.folder / "out/c.conll").unlink()
-    (bench.folder / "out/d.conll").write_text(finished["d.conll"][:-9])
     (bench.folder / "out/.e.conll.receipt").write_text('{"inp')
-    assert into(bench, "out", *inputs) == (0, "", 4)
+    assert into(bench, "out", *inputs) == (0, "", 3)
     assert bench.outputs("out") == {
         **finished,
         "b.conll": finished["b.conll"].replace("fell", "rose"),
@@ -114,3 +114,50 @@ def test_overlapping_runs_both_succeed(bench):
     assert [(*run.communicate(), run.returncode) for run in runs] == [("", "", 0)] * 3
     into(bench, "calm", *inputs, "--pause", "0.02")
     assert bench.outputs("out", hidden=True) == bench.outputs("calm", hidden=True)
+
+
+def test_only_what_a_receipt_vouches_for_is_replaced(bench):
+    inputs = [bench.write(f"{name}.mrg") for name in ("gold", "edited", "folder", "fine")]
+    into(bench, "out", "edited.mrg")
+    theirs = {"gold.conll": "gold data\n", "edited.conll": "a correction\n"}
+    for name, text in theirs.items():
+        (bench.folder / "out" / name).write_text(text)
+    (bench.folder / "out/folder.conll").mkdir()
+    for _ in range(2):
+        code, errors, _ = into(bench, "out", *inputs)
+        assert (code, errors.count("--force")) == (1, 3)
+        assert all(f"out/{name}: " in errors for name in [*theirs, "folder.conll"])
+    (bench.folder / "out/folder.conll").rmdir()
+    assert bench.outputs("out") == theirs | {"fine.conll": bench.run("fine.mrg")[1]}
+    assert into(bench, "out", *inputs, "--force") == (0, "", 3)
+    assert bench.outputs("out")["gold.conll"] == bench.run("gold.mrg")[1]
+
+
+def test_a_kill_between_a_receipt_and_its_output_resumes(bench):
+    into(bench, "out", bench.write("a.mrg"))
+    old = bench.outputs("out")["a.conll"]
+    into(bench, "out", bench.write("a.mrg", trees=5))
+    new = bench.outputs("out")
+    (bench.folder / "out/a.conll").write_text(old)
+    assert into(bench, "out", "a.mrg") == (0, "", 1)
+    assert bench.outputs("out") == new
+
+
+def test_a_receipt_of_the_first_release_vouches_for_its_output(bench):
+    (bench.folder / "out").mkdir()
+    (bench.folder / "out/a.conll").write_text("old\n")
+    receipt = {
+        "input": "../a.mrg",
+        "recipe": "0" * 32,
+        "output": "df1de9ebc831fe03a21e8f5045197566",
+    }
+    (bench.folder / "out/.a.conll.receipt").write_text(json.dumps(receipt))
+    assert into(bench, "out", bench.write("a.mrg")) == (0, "", 1)
+
+
+def test_a_moved_project_is_still_finished(bench):
+    inputs = [bench.write(f"here/{day}/x.mrg") for day in ("mon", "tue")]
+    into(bench, "here/out", *inputs)
+    (bench.folder / "here").rename(bench.folder / "there")
+    assert into(bench, "there/out", "there/mon/x.mrg", "there/tue/x.mrg") == (0, "", 0)
+    assert len(bench.outputs("there/out")) == 2

@@ -73,11 +73,15 @@ def test_a_corpus_may_number_its_roles_against_the_lexicon(here):
     assert f1("own.model") > 97
 
 
-@pytest.mark.parametrize("command", ["label", "featurize -o new.svm"])
-def test_columns_without_tags_or_words_are_refused(here, command):
+@pytest.mark.parametrize("command", ["label -o new.conll", "featurize -o new.svm"])
+def test_columns_without_tags_are_parsed_and_those_without_words_refused(here, command):
     rows = (here / "dev.conll").read_text()
     (here / "dummy.conll").write_text(re.sub(r"(?m)^((?:\S+ ){4})\S+", r"\1_", rows))
-    assert "dummy.conll:1: the part-of-speech tags" in srl(f"{command} dummy.conll", 1)
+    srl(f"{command} dummy.conll")
+    assert (
+        " sold VBD "
+        in (here / ("new.svm.sentences" if "svm" in command else "new.conll")).read_text()
+    )
     srl("convert --format props dev.conll -o dev.props")
     assert "has no words" in srl(f"{command} dev.props", 1)
 
@@ -149,11 +153,12 @@ def test_the_stock_readers_accept_our_rows(here):
         assert fit(y, x, "-q").get_nr_class() == len(set(y))
 
 
-def test_a_parsers_trees_replace_the_columns_own_even_where_it_failed(here):
+def test_a_parsers_trees_replace_the_columns_own_and_ours_stand_in_where_it_failed(here):
     srl("convert dev.conll --format trees -o dev.mrg")
     lines = (here / "dev.mrg").read_text().splitlines()
     (here / "dev.mrg").write_text("\n".join(["(())"] * 10 + lines[10:]) + "\n")
-    assert 60 < f1("my.model", "--trees dev.mrg") < 97
+    assert f1("my.model", "--trees dev.mrg") > 97
+    assert (here / "pred.conll").read_text().count("NP-SBJ") == 10
     srl("featurize dev.conll train.conll --trees dev.mrg -o both.svm")
     assert "sentence" in srl("featurize train.conll --trees dev.mrg -o bad.svm", status=1)
     assert not list(here.glob("*bad*"))

@@ -79,7 +79,7 @@ def test_trees_are_scored_against_a_column_files_trees(score):
     assert overall(score(trees, "--json")) == [6, 0, 1]
     assert "Complete match" in score(trees, "--confusion")[1]
     assert "has no roles" in score(trees, "--predicates", "verbs")[2]
-    assert "has no trees" in score(PROPS, gold=trees)[2]
+    assert "has no tree" in score(PROPS, gold=trees)[2]
 
 
 def test_thresholds_and_reliability_need_confidences(score, srl):

@@ -77,7 +77,7 @@ def test_propbank_columns_give_trees_frames_and_numbering():
     (batch,) = read_string(f"{LAMP}\n{WALK}")
     assert (batch.documents.tolist(), batch.numbers.tolist()) == (["notes"] * 2, [4, 7])
     assert batch.frames.files.tolist() == ["turn", "take", "walk"]
-    assert (batch.lines.tolist(), batch.parsed) == ([1, 7], True)
+    assert (batch.lines.tolist(), batch.treeless.tolist()) == ([1, 7], [])
 
 
 @pytest.mark.parametrize(
@@ -112,9 +112,9 @@ def test_quirks_of_the_released_files_are_read():
 
 def test_predicates_may_be_given_without_roles_or_trees():
     (batch,) = read_string("d 0 0 Mia NNP - - -\nd 0 1 left VBD - leave leave.01\n")
-    assert (batch.parsed, batch.trees.tags.tolist()) == (False, ["NNP", "VBD"])
+    assert (batch.treeless.tolist(), batch.trees.tags.tolist()) == ([0], ["NNP", "VBD"])
     assert records([batch])[0]["frames"] == {(1, "leave.01"): []}
-    assert not next(read_string("d 0 0 Mia XX (TOP* - -\nd 0 1 left XX *) - -\n")).parsed
+    assert next(read_string("d 0 0 Mia XX (TOP* - -\nd 0 1 left XX *) - -\n")).lacks_tree.all()
 
 
 def test_conll_2012_has_nested_roles_entities_and_lemmas_that_are_no_predicates():
@@ -147,7 +147,7 @@ def test_conll_2005_columns_are_told_apart(names):
     }
     assert found["words"] == (COLUMNS_2005["word"].split() if "word" in names else [NO_WORD] * 4)
     assert found["entities"] == (ENTITIES if "entities" in names else None)
-    assert batch.parsed == ("parse" in names)
+    assert batch.lacks_tree.any() == ("parse" not in names)
     assert batch.trees.tags[2] == ("VBD" if "tag" in names else "XX")
 
 
@@ -202,11 +202,11 @@ def test_a_damaged_sentence_is_one_record_among_good_ones(old, new, line, cause,
 def test_a_sentence_past_a_limit_is_refused_by_name(monkeypatch):
     text = "-\n" * limits.MAX_WORDS + "\n" + "-\n" * (limits.MAX_WORDS + 1) + "\n-\n"
     assert next(read_string(text)).faults == {1: f"<string>:5002: {limits.TOO_MANY_WORDS}"}
-    monkeypatch.setattr(limits, "MAX_RECORD_BYTES", 200)
+    monkeypatch.setattr(limits, "MAX_ROWS_BYTES", 200)
     data = f"{LAMP}\n{LAMP * 9}\n{'x' * 900}\n{LAMP}\n{WALK}".encode()
     for chunks in ([data], [piece for byte in data for piece in (bytes([byte]), b"")]):
         found = records(block.read() for block in column_blocks(chunks, "f", PROPBANK, 50))
-        faults = [None, f"f:7: {limits.RECORD_TOO_LONG}", f"f:53: {limits.RECORD_TOO_LONG}", None]
+        faults = [None, f"f:7: {limits.ROWS_TOO_LONG}", f"f:53: {limits.ROWS_TOO_LONG}", None]
         assert [(r["line"], r["fault"]) for r in found] == list(
             zip([1, 7, 53, 60], faults, strict=True)
         )

@@ -92,7 +92,11 @@ def test_conll(lamp):
 
 
 def test_conll_without_a_parse_has_flat_trees(lamp):
-    rows = write("conll", replace(lamp, parsed=False)).strip().split("\n")
+    rows = (
+        write("conll", replace(lamp, trees=Trees.flat(lamp.trees.words, lamp.trees.first_word)))
+        .strip()
+        .split("\n")
+    )
     assert [row.split()[5] for row in rows] == ["(TOP*", "*", "*", "*", "*", "*)"]
 
 

@@ -5,7 +5,6 @@ import gzip
 import io
 import json
 import lzma
-import re
 import struct
 from contextlib import contextmanager
 from dataclasses import replace
@@ -25,18 +24,21 @@ from srl.formats.outputs import FORMATS
 from srl.formats.propbank.companions import TREE_SUFFIXES, Companions
 from srl.formats.propbank.pointers import read_pointers
 from srl.formats.propbank.skeletons import DocumentWords, join_words
+from srl.formats.text.reader import text_blocks
 from srl.formats.trees.brackets import parse_trees, tree_blocks
 from srl.models.bundled import FOLDER, PARSER
 from srl.models.file import MAGIC, VERSION, Model, Part
 from srl.parser.runtime import PART, Parser
 from srl.pipeline import Pipeline
 from srl.roles.arguments import LabelOptions
+from srl.syntax.asides import around_asides
 
 TRACED = b"( (S (NP-SBJ-1 (NN Rice))\n  (VP (VBD was) (VP (VBN sold) (NP (-NONE- *-1)))) (. .)))\n"
 TREES = [
     TRACED * 3,
     b"(S (NP (NNP (CNN)) (-LRB- () (NN a\\/b) (-RRB- )))\n(VP (VBD left)))\n(())\n" * 2,
     b"(S (NN Tea) (VB go))\n" * 55,
+    b"Go on\n( (S (( () ( (VB Go)) () ))))\nTea fell .\n(S (NN Tea) (VB go))\n" * 2,
     b"2\tid\n-1.5\n(S1 (S (VB Go)))\n-2.5\n(S1 (NP (NN Go)))\n\n7\t(TOP (NN a)) (NN b)",
     b"Sentence #1 (1 tokens):\nGo :)\n\n(ROOT\n\xc2\xa0 (S (VB Go)))\nroot(ROOT-0, Go-1)\n",
 ]
@@ -48,6 +50,7 @@ a 0 3 . . *)) - - * *
 
 """
 COLUMNS = [
+    CONLL + b"a 1 0 Go VB - go go.02 (V*)\na 1 1 on RP - - - *\n\n" + CONLL,
     CONLL * 3 + b"a 1 0 * -NONE- (TOP*) - -\n",
     b"#begin document\na 0 0 Li NNP (TOP(S* - - - - (PERSON) (ARG0(ARG1*)) (1)\n"
     b"a 0 1 left VBD (VP*))) leave 01 - - * (V*) -\n\n#end document\n" * 2,
@@ -58,7 +61,10 @@ COLUMNS = [
     b"Li NNP B-PERSON\nleft VBD O\n\n" * 2,
 ]
 JSONL = [FORMATS["jsonl"].write(batch) for batch in read_string(COLUMNS[0].decode())]
-TEXT = ['Dr. Li sold "it" (twice).  Why?\nShe can’t say: 3.5% :)\n\n1. See a.b/c?d 😀\n'.encode()]
+TEXT = [
+    'Dr. Li sold "it" (twice).  Why?\nShe can’t say: 3.5% :)\n\n1. See a.b/c?d 😀\n'.encode(),
+    b"# A\n> _Go_ **to [x](a.b)**.[4]Now certi-\n> fied\n>\n- \x1b[1mit\n2) b\xe2\x80\x8bc\n\n\fd",
+]
 LIBSVM = [b"+1 1:1 3:0.5\t2:-1e3 # why\n\n0 7:1\n-1\n" * 2]
 POINTERS = [
     b"a.mrg 0 2 gold sell.01 p---p 2:0-rel 0:1*3:0-ARG1 1:0,4:0-ARGM-TMP\n"
@@ -92,9 +98,11 @@ def outline(blocks):
         assert len(batch) == len(block)
         check(batch)
         lengths = np.diff(batch.trees.first_word).tolist()
-        result += zip(
-            batch.lines.tolist(), lengths, map(batch.faults.get, range(len(batch))), strict=True
+        faults, treeless = (
+            map(batch.faults.get, range(len(batch))),
+            np.isin(range(len(batch)), batch.treeless),
         )
+        result += zip(batch.lines.tolist(), lengths, faults, treeless.tolist(), strict=True)
     return result
 
 
@@ -103,7 +111,14 @@ def low_limits(random):
     """Now and then, limits that small inputs pass."""
     kept = {name: value for name, value in vars(limits).items() if name.startswith("MAX_")}
     if random.random() < 0.2:
-        vars(limits).update(MAX_WORDS=3, MAX_DEPTH=5, MAX_TOKEN_BYTES=9, MAX_RECORD_BYTES=200)
+        vars(limits).update(
+            MAX_WORDS=3,
+            MAX_DEPTH=5,
+            MAX_TOKEN_BYTES=9,
+            MAX_RECORD_BYTES=200,
+            MAX_ROWS_BYTES=200,
+            MAX_NODES=8,
+        )
     try:
         yield
     finally:
@@ -128,11 +143,7 @@ def trees(random, note, folder):
 def columns(random, note, folder):
     data = note(damaged_bytes(random, random.choice([COLUMNS, [random.choice(COLUMNS)]])))
     layout = random.choice([PROPBANK, CONLL_2012, PROPS, BIO])
-    # A blank parse column is a fault beside parsed sentences, and no fault in a block of its own.
-    is_blank = layout.numbered and re.search(
-        rb"(?m)^[\0- ]*+(?:[^\0- ]++[\0- ]++){5}[-_][\0- ]", data
-    )
-    if random.random() < 0.3 and not is_blank:
+    if random.random() < 0.3:
         compare_splits(random, data, partial(column_blocks, source="f", layout=layout))
     outline(read_blocks(io.BytesIO(data)))
 
@@ -164,7 +175,11 @@ def streams(random, note, folder):
 
 def text(random, note, folder):
     data = note(damaged_bytes(random, TEXT))
-    outline(read_blocks(io.BytesIO(data), random.choice(["text", "lines", "tokens"])))
+    kind = random.choice(["text", "lines", "tokens"])
+    compare_splits(random, data, lambda chunks, size: text_blocks(iter(chunks), "f", kind))
+    for batch in read_batches([io.BytesIO(data)], kind):
+        assert (batch.char_start < batch.char_end).all()
+        check(around_asides(lambda shown: shown, batch))
 
 
 def libsvm(random, note, folder):

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -129,7 +127,7 @@ def test_the_bundled_tagger_finds_names_and_dates():
 def test_the_bundled_tags_and_chunks_are_accurate_from_words_alone(corpora, chunker2):
     right, matched, spans = [], 0, 0
     for gold in read_batches([corpora / "ewt.dev.conll.xz"]):
-        found = chunked(replace(gold, parsed=False), chunker2)
+        found = chunked(gold, chunker2)
         right += map(str.__eq__, gold.trees.tags.tolist(), found.trees.tags.tolist())
         true, guessed = (
             set(zip(*(part.tolist() for part in spans_of(true_chunks(b, NOTHING))), strict=True))

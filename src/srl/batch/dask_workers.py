@@ -8,6 +8,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
+from importlib.metadata import version
 from typing import Any
 
 from srl.batch.job import BlockOutput, Job
@@ -15,6 +16,7 @@ from srl.batch.stream import Submit
 from srl.errors import SrlError, describe
 from srl.files.checksums import checksum
 from srl.syntax.batch import Block
+from srl.version import VERSION
 
 FIRST_WORKER_SECONDS = 120
 _ONE_AT_A_TIME = threading.Lock()  # a worker's threads share its model
@@ -23,7 +25,7 @@ _ONE_AT_A_TIME = threading.Lock()  # a worker's threads share its model
 @contextmanager
 def dask_workers(job: Job, address: str) -> Iterator[tuple[Submit, int]]:
     """The scheduler gives a lost worker's blocks to the others."""
-    job = replace(job, checksum=checksum(job.files()))
+    job = replace(job, checksum=_installation(job))
     client = _connect(address)
     try:
         try:
@@ -43,6 +45,11 @@ def dask_workers(job: Job, address: str) -> Iterator[tuple[Submit, int]]:
         raise SrlError(f"{address}: the cluster failed ({cause}); mend it and run again") from None
     finally:
         client.close()
+
+
+def _installation(job: Job) -> str:
+    """A checksum of what decides the output. onnxruntime's releases round differently."""
+    return checksum(job.files(), repr((VERSION, version("onnxruntime"))))
 
 
 def _connect(address: str) -> Any:
@@ -72,9 +79,12 @@ def _answer(job: Job, block: Block, first: int) -> BlockOutput | SrlError:
 
 @lru_cache(maxsize=8)
 def _check_model(job: Job) -> None:
-    remedy = "every worker needs this release of srl, and the same files at the same absolute paths"
+    remedy = (
+        "every worker needs the same releases of srl and of onnxruntime, "
+        "and the same files at the same absolute paths"
+    )
     try:
-        found = checksum(job.files())
+        found = _installation(job)
     except OSError as error:
         raise SrlError(f"on a worker, {describe(error)}; {remedy}") from None
     if found != job.checksum:

@@ -7,9 +7,10 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from srl.errors import SrlError
 from srl.files.atomic import atomic_output, refuse_overwrite
 from srl.files.checksums import checksum
 
@@ -18,9 +19,16 @@ _INPUT_SUFFIX = re.compile(
 )
 
 
+class NotOurs(SrlError):
+    """A file in the folder that no receipt vouches for."""
+
+
 @dataclass(frozen=True)
 class Receipt:
-    """It is believed only while `output` matches, so the two files need not change together."""
+    """It is written just before its output takes its place, and vouches for both old and new.
+
+    So wherever a kill falls, the file that is there is known to be ours.
+    """
 
     input: str  # the input that owns this output's name, as a path from the folder
     recipe: str = ""  # a checksum of the input, model and options; empty until finished
@@ -28,6 +36,7 @@ class Receipt:
     faults: int = 0
     first_fault: str = ""
     unparsed: int = 0
+    replaced: str = ""  # a checksum of the output before that one
 
 
 @dataclass(frozen=True)
@@ -39,31 +48,58 @@ class Destination:
 
     def finished(self, recipe: str) -> Receipt | None:
         """The receipt, if the output was made by this recipe and has not changed since."""
-        receipt = self._receipt()
+        receipt = self.receipt()
         if recipe and receipt and receipt.recipe == recipe and self.output.is_file():
             return receipt if checksum([self.output]) == receipt.output else None
         return None
 
-    def sign(self, receipt: Receipt) -> None:
+    def check_unedited(self) -> None:
+        """Raise if the output has changed since we wrote it."""
+        receipt = self.receipt()
+        if (
+            receipt
+            and receipt.output
+            and self._found() not in ("", receipt.output, receipt.replaced)
+        ):
+            raise self._refusal("was changed after srl wrote it")
+
+    def sign(self, receipt: Receipt, force: bool) -> None:
+        """Vouch for the output that is about to come, or raise if it would replace another's."""
+        old, found = self.receipt() or Receipt(self.owner), self._found()
+        if not force and found not in ("", receipt.output, old.output, old.replaced):
+            if not old.output:
+                self._receipt_path.unlink(missing_ok=True)
+            raise self._refusal("is not as srl wrote it, or has no receipt")
         with atomic_output(self._receipt_path, sync=False) as file:
-            file.write(_spell(receipt))
+            file.write(_spell(replace(receipt, replaced=found * (found != receipt.output))))
+
+    def _found(self) -> str:
+        """The checksum of what now has the output's name, or "" if nothing has."""
+        return (
+            checksum([self.output]) if self.output.is_file() else "?" * os.path.lexists(self.output)
+        )
+
+    def _refusal(self, cause: str) -> NotOurs:
+        return NotOurs(
+            f"{self.output}: {cause}, so it is kept; move it, or replace it with --force"
+        )
 
     def is_ours(self) -> bool:
-        receipt = self._receipt()
+        receipt = self.receipt()
         return receipt is not None and receipt.input == self.owner
 
     def claim(self) -> bool:
         """Take the name unless another input has it, from an earlier or an overlapping run."""
-        if self._receipt() is None:
+        if self.receipt() is None:
             with atomic_output(self._receipt_path, sync=False) as file:  # holds the name's lock
-                file.write(_spell(self._receipt() or Receipt(self.owner)))
+                file.write(_spell(self.receipt() or Receipt(self.owner)))
         return self.is_ours()
 
     @property
     def _receipt_path(self) -> Path:
         return self.output.with_name(f".{self.output.name}.receipt")
 
-    def _receipt(self) -> Receipt | None:
+    def receipt(self) -> Receipt | None:
         with suppress(FileNotFoundError, ValueError, TypeError):
             return Receipt(**json.loads(self._receipt_path.read_bytes()))
         return None
@@ -82,12 +118,13 @@ def assign(
         places.setdefault(Path(os.path.realpath(Path(path).parent), Path(path).name), path)
     stems = {place: _clip(_INPUT_SUFFIX.sub("", place.name, count=1), 160) for place in places}
     uses, home = Counter(stems.values()), os.path.realpath(folder)
+    earlier = _marked_outputs(folder, suffix)
     choices: dict[str, list[Destination]] = {}
     for place, path in places.items():
         stem, owner = stems[place], os.path.relpath(place, home)
-        mark = f"{_clip(place.parent.name, 40)}-{zlib.crc32(os.fsencode(place)):08x}"
+        mark = f"{_clip(place.parent.name, 40)}-{zlib.crc32(os.fsencode(owner)):08x}"
         plain = Destination(folder / f"{stem}{suffix}", owner)
-        marked = Destination(folder / f"{stem}.{mark}{suffix}", owner)
+        marked = Destination(earlier.get(owner) or folder / f"{stem}.{mark}{suffix}", owner)
         may_be_plain = plain.is_ours() or (uses[stem] == 1 and not marked.is_ours())
         choices[path] = [plain, marked] if may_be_plain else [marked]
     refuse_overwrite(
@@ -99,6 +136,13 @@ def assign(
         path: next(filter(Destination.claim, destinations), destinations[-1])
         for path, destinations in choices.items()
     }
+
+
+def _marked_outputs(folder: Path, suffix: str) -> dict[str, Path]:
+    """By input, its output from an earlier run whose name has a hash, however that was made."""
+    receipts = folder.glob(f".*-{'[0-9a-f]' * 8}{suffix}.receipt")
+    outputs = (folder / path.name[1:].removesuffix(".receipt") for path in receipts)
+    return {it.input: path for path in outputs if (it := Destination(path, "").receipt())}
 
 
 def _clip(name: str, size: int) -> str:

@@ -10,7 +10,10 @@ import numpy as np
 
 from srl.errors import SrlError
 from srl.formats.outputs import Format
+from srl.syntax.arrays import offsets
 from srl.syntax.batch import Batch, Block
+
+_LARGE = 16 << 20  # bytes
 
 
 class Task(Protocol):
@@ -26,7 +29,7 @@ class Task(Protocol):
 
 @dataclass(frozen=True)
 class BlockOutput:
-    data: bytes
+    data: bytes | Batch  # a batch whose output is too large to be made in one piece
     sentences: int
     faults: list[str]
     unparsed: int
@@ -50,12 +53,24 @@ class Job:
         """The block's output, or the error that stops its whole input."""
         try:
             batch = self.load()(replace(block.read(), first=first))
-            data = self.format.write(batch)
+            data = batch if _repeated_bytes(batch) > _LARGE else self.format.write(batch)
         except SrlError as error:
             return error
         wordless = np.flatnonzero(np.diff(batch.trees.first_word) == 0).tolist()
         faults = [batch.faults[sentence] for sentence in sorted(batch.faults)]
         return BlockOutput(data, len(batch), faults, len(set(wordless) - batch.faults.keys()))
+
+
+def _repeated_bytes(batch: Batch) -> int:
+    """About how much is written when each sentence is repeated for each of its frames."""
+    if not batch.frames:
+        return 0
+    trees = batch.trees
+    lengths = np.fromiter(map(len, trees.words.table), np.intp)[trees.words.ids] + 1
+    sizes = np.diff(offsets(lengths)[trees.first_word])
+    if batch.texts:
+        sizes += [len(text or "") for text in batch.texts]
+    return int(sizes @ np.diff(batch.first_frame))
 
 
 @lru_cache(maxsize=2)

@@ -1,10 +1,12 @@
 """A run: inputs through a model, into one output or a folder of them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from srl.batch.job import Job
 from srl.batch.sources import Source
@@ -12,6 +14,10 @@ from srl.batch.stream import Event, answer_locally, answer_on, requests
 from srl.errors import SrlError, describe
 from srl.files.atomic import COMPRESSED, atomic_output, refuse_overwrite
 from srl.files.checksums import Checksum, checksum
+from srl.version import VERSION
+
+if TYPE_CHECKING:
+    from srl.batch.folder import Destination, Receipt
 
 
 @dataclass
@@ -46,15 +52,19 @@ class Run:
                 Path(path).stat()  # a misspelt last name should not wait for the others
         refuse_overwrite([output], self._files(inputs))
         self.job.load()
-        with self._events(inputs, restart=False) as events:
-            return not self._write(events, inputs, output).faults
+        with self._events(inputs, restart=False) as events, atomic_output(output) as file:
+            is_packed = output.endswith(COMPRESSED)  # a flush would change those bytes
+            return not self._write(events, inputs, file, lambda _: is_packed or file.flush()).faults
 
-    def to_folder(self, inputs: Sequence[str], folder: Path) -> bool:
-        """Write an output per input, skipping finished ones. True if nothing was damaged."""
-        from srl.batch.folder import Receipt, assign
+    def to_folder(self, inputs: Sequence[str], folder: Path, force: bool = False) -> bool:
+        """Write an output per input, skipping finished ones. True if nothing was damaged.
+
+        A file that no receipt vouches for is reported and kept, unless `force` is given.
+        """
+        from srl.batch.folder import assign
 
         self.job.load()
-        settings = checksum(self.job.files(), repr((self.job, self.source)))
+        settings = checksum(self.job.files(), repr((VERSION, self.job, self.source)))
         recipes, clean = {}, True
         for path in inputs:
             try:
@@ -62,39 +72,58 @@ class Run:
             except (SrlError, OSError) as error:
                 self.report(describe(error))
                 clean = False
-        destinations = assign(
-            folder, list(recipes), self.job.format.suffix, self._files(list(recipes))
-        )
-        todo = []
-        for path, destination in destinations.items():
-            if (receipt := destination.finished(recipes[path])) is None:
-                todo.append(path)
-                continue
-            self._report_unparsed(path, receipt.unparsed)
-            if receipt.faults:
-                self.report(
-                    f"{destination.output}: finished earlier, with "
-                    f"{_sentences(receipt.faults)} damaged; the first was {receipt.first_fault}"
-                )
+        read = self._files(list(recipes))
+        todo = {}
+        for path, destination in assign(
+            folder, list(recipes), self.job.format.suffix, read
+        ).items():
+            try:
+                if receipt := destination.finished(recipes[path]):
+                    clean &= self._report_finished(path, destination, receipt)
+                    continue
+                if not force:
+                    destination.check_unedited()
+                todo[path] = destination
+            except (SrlError, OSError) as error:
+                self.report(describe(error))
                 clean = False
-        if not todo:
-            return clean
-        with self._events(todo, restart=True) as events:
-            for path in todo:
-                destination, digest = destinations[path], Checksum()
-                try:
-                    tally = self._write(events, [path], str(destination.output), digest.update)
-                except _InputFailed as error:
-                    self.report(f"{error}" if path in str(error) else f"{path}: {error}")
-                    for _ in iter(events.__next__, None):  # the rest of this input
-                        pass
-                    clean = False
-                else:
-                    destination.sign(
-                        Receipt(destination.owner, recipes[path], digest.end(), **vars(tally))
-                    )
-                    clean = clean and not tally.faults
+        if todo:
+            with self._events(list(todo), restart=True) as events:
+                for path, destination in todo.items():
+                    clean &= self._deliver(events, path, destination, recipes[path], force)
         return clean
+
+    def _report_finished(self, path: str, destination: Destination, receipt: Receipt) -> bool:
+        self._report_unparsed(path, receipt.unparsed)
+        if receipt.faults:
+            self.report(
+                f"{destination.output}: finished earlier, with {_sentences(receipt.faults)} "
+                f"damaged; the first was {receipt.first_fault}"
+            )
+        return not receipt.faults
+
+    def _deliver(
+        self, events: Iterator[Event], path: str, destination: Destination, recipe: str, force: bool
+    ) -> bool:
+        """Write one input's output and its receipt. True if nothing was damaged."""
+        from srl.batch.folder import NotOurs, Receipt
+
+        digest = Checksum()
+        try:
+            with atomic_output(destination.output, into_streams=False) as file:
+                tally = self._write(events, [path], file, digest.update)
+                file.flush()
+                receipt = Receipt(destination.owner, recipe, digest.end(), **vars(tally))
+                destination.sign(receipt, force)
+        except NotOurs as error:
+            self.report(str(error))
+            return False
+        except _InputFailed as error:
+            self.report(f"{error}" if path in str(error) else f"{path}: {error}")
+            for _ in iter(events.__next__, None):  # the rest of this input
+                pass
+            return False
+        return not tally.faults
 
     def _files(self, inputs: Sequence[str]) -> list[str | Path]:
         return [*self.job.files(), *(file for path in inputs for file in self.source.files(path))]
@@ -123,34 +152,31 @@ class Run:
         self,
         events: Iterator[Event],
         inputs: Sequence[str],
-        output: str,
-        observe: Callable[[bytes], None] = lambda data: None,
+        file: BinaryIO,
+        wrote: Callable[[bytes], object],
     ) -> Tally:
-        tally = Tally()
-        with atomic_output(output) as file:
+        def put(data: bytes) -> None:
+            file.write(data)
+            wrote(data)
 
-            def put(data: bytes) -> None:
-                file.write(data)
-                observe(data)
-
-            put(self.job.format.header)
-            for path in inputs:
-                unparsed = 0
-                for answer in iter(events.__next__, None):
-                    if isinstance(answer, SrlError):
-                        raise _InputFailed(answer)
-                    put(answer.data)
-                    if not output.endswith(COMPRESSED):  # a flush would change those bytes
-                        file.flush()
-                    for fault in answer.faults:
-                        self.report(fault)
-                        tally.first_fault = tally.first_fault or fault
-                    tally.faults += len(answer.faults)
-                    unparsed += answer.unparsed
-                    self.advance(answer.sentences)
-                self._report_unparsed(path, unparsed)
-                tally.unparsed += unparsed
-            put(self.job.format.footer)
+        tally, layout = Tally(), self.job.format
+        put(layout.header)
+        for path in inputs:
+            unparsed = 0
+            for answer in iter(events.__next__, None):
+                if isinstance(answer, SrlError):
+                    raise _InputFailed(answer)
+                data = answer.data
+                put(data if isinstance(data, bytes) else layout.styled(spill=put).write(data))
+                for fault in answer.faults:
+                    self.report(fault)
+                    tally.first_fault = tally.first_fault or fault
+                tally.faults += len(answer.faults)
+                unparsed += answer.unparsed
+                self.advance(answer.sentences)
+            self._report_unparsed(path, unparsed)
+            tally.unparsed += unparsed
+        put(layout.footer)
         return tally
 
     def _report_unparsed(self, path: str, count: int) -> None:

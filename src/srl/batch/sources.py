@@ -1,11 +1,12 @@
 """How a run gets the blocks of an input."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from srl.errors import ModelError
+from srl.errors import ModelError, SrlError
 from srl.formats.alignment import with_trees
 from srl.formats.inputs import detect_kind, read_batches, read_blocks
 from srl.models.file import open_model
@@ -107,8 +108,11 @@ def source_for(kind: str | None, encoding: str, trees: str | None, model: Path) 
     return Featurized(str(model)) if kind == "libsvm" else Reader(kind, encoding)
 
 
-def is_libsvm(path: str, encoding: str) -> bool:
-    """By content. A pipe is not looked into, since a `.svm` file goes by path."""
-    if path == "-" or not Path(path).is_file():
-        return False
-    return Path(path + ".parts").exists() or detect_kind(path, encoding) == "libsvm"
+def are_libsvm(paths: Sequence[str], encoding: str) -> bool:
+    """By the first input that can be read. A pipe is not looked into, as these go by path."""
+    for path in paths:
+        if path == "-" or (Path(path).exists() and not Path(path).is_file()):
+            break
+        with suppress(SrlError, OSError):  # the run reports it, in its turn
+            return Path(path + ".parts").exists() or detect_kind(path, encoding) == "libsvm"
+    return False

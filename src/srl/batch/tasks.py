@@ -1,7 +1,11 @@
-"""Labelling and parsing, as tasks that a run can send to its workers."""
+"""Labelling and parsing, as tasks that a run can send to its workers.
+
+A model counts by its contents, so its path is left out of the `repr` that receipts hold.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from srl.errors import ModelError
@@ -9,13 +13,14 @@ from srl.models.bundled import PARSER, bundled
 from srl.models.file import open_model
 from srl.pipeline import Pipeline
 from srl.roles.arguments import LabelOptions
+from srl.syntax.asides import around_asides
 from srl.syntax.batch import Batch
 from srl.systems import DEFAULT
 
 
 @dataclass(frozen=True)
 class Labelling:
-    model: Path | None  # by default, the bundled one
+    model: Path | None = field(repr=False)  # by default, the bundled one
     options: LabelOptions
     system: str | None = None  # what the user expects the model to be
 
@@ -36,7 +41,7 @@ class Labelling:
 
 @dataclass(frozen=True)
 class Parsing:
-    model: Path = PARSER
+    model: Path = field(default=PARSER, repr=False)
 
     def files(self) -> list[Path]:
         return [self.model]
@@ -44,4 +49,4 @@ class Parsing:
     def load(self) -> Callable[[Batch], Batch]:
         from srl.parser.runtime import Parser  # late, as it imports onnxruntime
 
-        return Parser.load(self.model).parse
+        return partial(around_asides, Parser.load(self.model).parse)

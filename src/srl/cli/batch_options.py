@@ -24,6 +24,7 @@ class BatchOptions(NamedTuple):
     inputs: tuple[str, ...]
     output: str
     output_dir: str | None
+    force: bool
     jobs: int
     scheduler: str | None
     encoding: str
@@ -51,7 +52,7 @@ class BatchOptions(NamedTuple):
             if self.output_dir is None:
                 clean = run.to_file(self.inputs, self.output)
             else:
-                clean = run.to_folder(self.inputs, Path(self.output_dir))
+                clean = run.to_folder(self.inputs, Path(self.output_dir), self.force)
         if not clean:
             click.get_current_context().exit(1)
 
@@ -78,7 +79,7 @@ def fitted(layout: Format, output: str) -> Format:
 
 
 def batch_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add FILES, -o, --output-dir, --jobs, --scheduler and --encoding, passed as `batch`."""
+    """Add FILES, -o, and the options of a large job, all passed as `batch`."""
 
     @options.inputs
     @options.encoding
@@ -88,6 +89,11 @@ def batch_options(command: Callable[..., None]) -> Callable[..., None]:
         type=click.Path(file_okay=False, readable=False),
         metavar="DIR",
         help="Write one output per input into DIR. A rerun skips those that are finished.",
+    )
+    @click.option(
+        "--force",
+        is_flag=True,
+        help="With --output-dir, replace files that srl did not write, or that were changed since.",
     )
     @options.jobs
     @click.option(

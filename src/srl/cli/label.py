@@ -84,13 +84,13 @@ def command(
       srl label --input text --format jsonl article.txt
       srl label --model my.model --predicates given dev.conll > pred.conll
     """
-    from srl.batch.sources import is_libsvm, source_for
+    from srl.batch.sources import are_libsvm, source_for
     from srl.batch.tasks import Labelling
     from srl.formats.inputs import INPUTS
     from srl.models.file import PLAIN, open_model
     from srl.roles.arguments import LabelOptions
 
-    if kind is None and is_libsvm(batch.inputs[0], batch.encoding):
+    if kind is None and are_libsvm(batch.inputs, batch.encoding):
         kind = "libsvm"
     if trees is not None and (len(batch.inputs) > 1 or kind not in (None, "conll")):
         raise click.UsageError("--trees goes with one column file")
@@ -104,9 +104,12 @@ def command(
     if path and kind in (None, "libsvm") and open_model(path).system == PLAIN:
         from srl.svm.plain import classify_files
 
-        if batch.output_dir is not None or "-" in batch.inputs:
-            raise click.UsageError("a plain classifier reads files by path and writes to -o")
-        return classify_files(open_model(path), batch.inputs, batch.output)
+        if batch.output_dir or batch.scheduler or format_name or frames:
+            raise click.UsageError(
+                "a plain classifier writes a class label a line, to -o or standard output; "
+                "leave out --format, --frames, --output-dir and --scheduler"
+            )
+        return classify_files(open_model(path), batch.inputs, batch.output, batch.encoding)
     task = Labelling(
         path, LabelOptions(predicates, arguments == "given", all_nodes, threshold), system
     )

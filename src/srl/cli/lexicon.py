@@ -19,9 +19,19 @@ from srl.cli import options
     metavar="NAME|DIR",
     help="Add word classes from this pretrained encoder's embeddings. Needs the train extra.",
 )
+@click.option(
+    "--meanings",
+    is_flag=True,
+    help="Write only the frame files' names and role descriptions, as the bundled meanings.model.",
+)
 @options.encoding
 def command(
-    inputs: tuple[str, ...], output: str, frames: str | None, encoder: str | None, encoding: str
+    inputs: tuple[str, ...],
+    output: str,
+    frames: str | None,
+    encoder: str | None,
+    meanings: bool,
+    encoding: str,
 ) -> None:
     """Learn the table of lemmas and rolesets, for featurize --with.
 
@@ -32,9 +42,11 @@ def command(
     from srl.files.atomic import atomic_output, refuse_overwrite
     from srl.formats.inputs import read_batches
     from srl.formats.propbank.framesets import read_rolesets
-    from srl.training.lexicon import lexicon_model
+    from srl.training.lexicon import lexicon_model, meanings_model
 
     refuse_overwrite([output], inputs)
     with atomic_output(output, compress=False) as file:
         rolesets = read_rolesets(frames) if frames else ()
-        lexicon_model(rolesets, read_batches(inputs, None, encoding), encoder).write(file)
+        if meanings:
+            return meanings_model(rolesets).write(file)
+        return lexicon_model(rolesets, read_batches(inputs, None, encoding), encoder).write(file)

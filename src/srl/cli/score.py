@@ -29,6 +29,12 @@ from srl.errors import SrlError
 @click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="The bootstrap's seed."
 )
+@click.option(
+    "--align",
+    is_flag=True,
+    help="Shorten each gold span from the right until it is a constituent of PRED's tree, as "
+    "Pradhan et al. do with a parser's trees. This is more lenient than CoNLL-2005.",
+)
 @click.option("--confusion", is_flag=True, help="Add the confusion matrix.")
 @click.option("--thresholds", is_flag=True, help="Add precision and recall by confidence.")
 @click.option("--reliability", is_flag=True, help="Add how often each confidence is right.")
@@ -41,6 +47,7 @@ def command(
     predicates: str,
     against: str | None,
     seed: int,
+    align: bool,
     as_json: bool,
     encoding: str,
     output: str,
@@ -68,7 +75,7 @@ def command(
 
     refuse_overwrite([output], [gold, pred, against])
     with progress("Scoring sentences") as advance:
-        report = score_files(gold, pred, against, predicates, encoding, seed, advance)
+        report = score_files(gold, pred, against, predicates, encoding, seed, advance, align)
     if (extras["thresholds"] or extras["reliability"]) and "calibration" not in report:
         raise SrlError(f"{pred}: has no confidences; write it with `srl label --format jsonl`")
     text = json.dumps(report, indent=2) if as_json else score_text(report, **extras)

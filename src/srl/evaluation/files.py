@@ -24,6 +24,7 @@ def score_files(
     encoding: str = "utf-8",
     seed: int = 0,
     advance: Callable[[int], None] = lambda sentences: None,
+    align: bool = False,
 ) -> Report:
     """The report on `predicted`, compared with a second system's file if `against` names one.
 
@@ -42,7 +43,7 @@ def score_files(
             advance(len(batch))
 
     def start() -> Scores:
-        return RoleScores(predicates) if roles else TreeScores()
+        return RoleScores(predicates, align) if roles else TreeScores()
 
     scores, rival = start(), start()
     if against is None:

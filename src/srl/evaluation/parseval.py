@@ -12,7 +12,6 @@ from functools import partial
 
 import numpy as np
 
-from srl.errors import SrlError
 from srl.evaluation.counts import (
     NULL,
     Confusion,
@@ -121,8 +120,7 @@ class TreeScores:
         """Count the pair, and return its `outcomes`."""
         shift, count = word_shift(gold, predicted), len(gold)
         for batch in (gold, predicted):
-            if not batch.parsed:
-                raise SrlError(f"{batch.source}: has no trees to score; `srl parse` makes them")
+            batch.require_trees("to score")
         lengths = np.diff(gold.trees.first_word)
         self.unparsed += int(np.count_nonzero(np.diff(shift)))
         counted = ~gold.trees.tags.isin(PUNCTUATION)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from srl.syntax.arrays import Flags, Ints, owners
 from srl.syntax.batch import Batch
 from srl.syntax.frames import Frames
 from srl.syntax.strings import Strings
+from srl.syntax.styles import one_style
 from srl.syntax.trees import NO_TAG
 
 is_core = re.compile(r"(R-)?ARG[0-9A]").fullmatch
@@ -33,13 +35,14 @@ class RoleScores:
     """Running counts over pairs of batches that hold the same sentences.
 
     `predicates` chooses the frames that count: `all`; `verbs`, by the gold tags; or `gold`, which
-    forgives invented predicates.
+    forgives invented predicates. With `align`, gold spans are first shortened until they are
+    constituents of the predicted trees.
     """
 
-    def __init__(self, predicates: str = "all") -> None:
+    def __init__(self, predicates: str = "all", align: bool = False) -> None:
         if predicates not in ("all", "verbs", "gold"):
             raise ValueError(f"predicates must be all, verbs or gold, not {predicates!r}")
-        self.chosen = predicates
+        self.chosen, self.align = predicates, align
         self.sentences = 0
         self.unparsed = 0
         self.perfect = 0
@@ -57,6 +60,8 @@ class RoleScores:
         """Count the pair, and return its `outcomes`."""
         shift = word_shift(gold, predicted)
         gold_frames, frames = _frames(gold), _frames(predicted)
+        if self.align:
+            gold_frames = _aligned(gold_frames, gold, predicted, shift)
         gold_sentence, sentence = owners(gold.first_frame), owners(predicted.first_frame)
         word = frames.predicate + shift[sentence]
         gold_frame = partners(gold_frames.predicate, word)
@@ -131,7 +136,7 @@ class RoleScores:
     def report(self) -> Report:
         propositions = self.predicates.correct + self.predicates.missed
         result = {
-            "signature": f"roles|conll-2005|predicates:{self.chosen}",
+            "signature": f"roles|conll-2005|predicates:{self.chosen}{'|aligned' * self.align}",
             "sentences": self.sentences,
             "unparsed": self.unparsed,
             **self._tasks(core=False),
@@ -162,6 +167,17 @@ def _frames(batch: Batch) -> Frames:
     if batch.frames is None:
         raise SrlError(f"{batch.source}: has no roles to score; `srl label` adds them")
     return batch.frames
+
+
+def _aligned(frames: Frames, gold: Batch, predicted: Batch, shift: Ints) -> Frames:
+    predicted.require_trees("to align with")
+    sentence, end = gold.trees.sentence[frames.start], frames.end.copy()
+    spans = np.flatnonzero(np.diff(shift)[sentence] == 0)
+    moved, predicate = shift[sentence[spans]], frames.predicate[frames.frame[spans]]
+    trees = one_style(predicted.trees)[1]
+    nodes = trees.largest_within(frames.start[spans] - moved, end[spans] - moved, predicate - moved)
+    end[spans] = trees.end[nodes] + moved
+    return replace(frames, end=end)
 
 
 def _verbs(gold: Batch) -> Flags:

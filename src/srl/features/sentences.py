@@ -25,6 +25,8 @@ CLAUSES = frozenset({"S", "SBAR", "SBARQ", "SINV", "SQ"})
 _NEWER_LABELS = frozenset({"NML", "HYPH", "AFX", "NFP", "ADD", "GW", "EDITED"})
 _SPELLINGS = {"``": '"', "''": '"', "“": '"', "”": '"', "—": "--", "n't": "not"}
 _SPELLINGS |= {"ca": "can", "wo": "will", "[": "(", "]": ")", "{": "(", "}": ")"}
+_SPELLINGS |= {"n`t": "not", "n‘t": "not", "`s": "'s", "‘s": "'s"}
+_STAND_INS = str.maketrans("´ʼ′‐‑", "'''--", "\N{SOFT HYPHEN}")
 _TAG_BITS = {tag: 1 << i for i, tag in enumerate(TAGS)}
 _TAG_BITS |= dict.fromkeys(("VBD", "VBN"), _TAG_BITS["VBD"] | _TAG_BITS["VBN"])
 _CLASS_BITS = {tag: sum(1 << i for i, t in enumerate(TAGS) if t[0] == tag[0]) for tag in TAGS}
@@ -33,7 +35,7 @@ _CLASS_BITS = {tag: sum(1 << i for i, t in enumerate(TAGS) if t[0] == tag[0]) fo
 def normal_form(word: str) -> str:
     """Case-folded, with one spelling for ligatures, quotes, brackets and `not`."""
     if not word.isascii():
-        word = normalize("NFKC", word).replace("’", "'").replace("\N{SOFT HYPHEN}", "")
+        word = normalize("NFKC", word.translate(_STAND_INS)).replace("’", "'")
     word = word.lower()
     return _SPELLINGS.get(word, word)
 

@@ -20,18 +20,22 @@ _STREAMS = {"-": "/dev/fd/1", "/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/f
 
 
 @contextmanager
-def atomic_output(path: AnyPath, compress: bool = True, sync: bool = True) -> Iterator[BinaryIO]:
+def atomic_output(
+    path: AnyPath, compress: bool = True, sync: bool = True, into_streams: bool = True
+) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only if the block ends without an exception.
 
-    `-` is standard output. Devices, pipes and open descriptors are written directly. A symbolic
-    link is followed, and a replaced file keeps its mode. With `compress`, the suffix picks a
+    `-` is standard output. With `into_streams`, devices, pipes and open descriptors are written
+    directly. A symbolic link is followed, and a replaced file keeps its mode.
+
+    With `compress`, the suffix picks a
     compression. With `sync`, the data is on disk before it gets its name, so that it survives a
     power cut. A second writer of the same path waits for the first.
     """
     name = os.fspath(path)
     with ExitStack() as stack:
         with _naming(name):
-            descriptor = _open_stream(name)
+            descriptor = _open_stream(name) if into_streams else None
             if descriptor is None:
                 descriptor = stack.enter_context(_replacing(name, sync))
             else:

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from srl.version import VERSION
+_SALT = "0.1.0"  # it never changes, so that receipts go on vouching for their outputs
 
 
 class Checksum:
-    """A hash of the release, some settings, and the contents of files in turn."""
+    """A hash of some settings, and the contents of files in turn."""
 
     def __init__(self, settings: str = "") -> None:
         from xxhash import xxh3_128
 
-        self._digest = xxh3_128(ascii((VERSION, settings)).encode())
+        self._digest = xxh3_128(ascii((_SALT, settings)).encode())
 
     def update(self, data: bytes) -> None:
         self._digest.update(data)

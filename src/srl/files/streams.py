@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from srl.errors import SrlError
 
@@ -20,7 +20,16 @@ Input = str | os.PathLike[str] | BinaryIO
 
 _CHUNK_BYTES = 1 << 18
 _IDLE_SECONDS = 0.005  # long enough for a busy writer to refill a pipe
-_SIGNATURES = (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", *(b"BZh%d1AY" % n for n in range(10)))
+# xopen would take the skippable frame with which pzstd begins a file for plain text.
+_COMPRESSIONS = {
+    b"\x1f\x8b": "gz",
+    b"\xfd7zXZ": "xz",
+    b"\x28\xb5\x2f\xfd": "zst",
+    **{b"%c*M\x18" % n: "zst" for n in range(0x50, 0x60)},
+    **{b"BZh%d1AY" % n: "bz2" for n in range(10)},
+    **{b"BZh%d\x17rE" % n: "bz2" for n in range(10)},  # an empty file
+}
+_SIGNATURES = tuple(_COMPRESSIONS)
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
@@ -107,10 +116,8 @@ def _peek(chunks: Iterator[bytes], marks: tuple[bytes, ...]) -> tuple[bytes, Ite
 
 
 class _Rejoined(io.RawIOBase):
-    """Chunks as a stream again, for a decompressor to pull from."""
-
-    def __init__(self, head: bytes, chunks: Iterator[bytes]) -> None:
-        self._rest, self._chunks = memoryview(head), filter(None, chunks)
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._rest, self._chunks = memoryview(b""), filter(None, chunks)
 
     def readable(self) -> bool:
         return True
@@ -122,13 +129,17 @@ class _Rejoined(io.RawIOBase):
         return size
 
 
+def as_stream(chunks: Iterator[bytes]) -> BinaryIO:
+    """Chunks as a stream again, for a library to pull from."""
+    return cast(BinaryIO, io.BufferedReader(_Rejoined(chunks)))
+
+
 def _decompressed(head: bytes, chunks: Iterator[bytes], name: str) -> Iterator[bytes]:
     from xopen import xopen
 
+    kind: Any = next(kind for mark, kind in _COMPRESSIONS.items() if head.startswith(mark))
     try:
-        with xopen(
-            cast(BinaryIO, io.BufferedReader(_Rejoined(head, chunks))), "rb", threads=0
-        ) as file:
+        with xopen(as_stream(chain([head], chunks)), "rb", threads=0, format=kind) as file:
             while chunk := cast(io.BufferedIOBase, file).read1(_CHUNK_BYTES):
                 yield chunk
     except Exception as error:  # each compression library has error classes of its own

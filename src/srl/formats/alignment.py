@@ -46,7 +46,7 @@ def aligned(left: Iterable[Batch], right: Iterable[Batch]) -> Iterator[tuple[Bat
 def with_trees(batches: Iterable[Batch], parses: Iterable[Batch]) -> Iterator[Batch]:
     """The batches with a parser's trees in place of their own.
 
-    Where the parser failed, the words stand untagged under a root.
+    Where the parser failed, the sentence keeps its words and lacks a tree.
     """
     for batch, parsed in aligned(batches, parses):
         trees, own = parsed.trees, batch.trees
@@ -55,7 +55,9 @@ def with_trees(batches: Iterable[Batch], parses: Iterable[Batch]) -> Iterator[Ba
             both = Trees.concatenate(trees, Trees.flat(own.words, own.first_word))
             trees = both.take(np.arange(len(own)) + len(own) * differs)
         faults = parsed.faults | batch.faults
-        yield replace(batch, trees=trees, parsed=True, faults=faults)
+        yield replace(
+            batch, trees=trees, lacks_tree=differs & (np.diff(own.first_word) > 0), faults=faults
+        )
 
 
 def _part(batch: Batch, start: int, end: int) -> Batch:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from srl.errors import SrlError
 from srl.files.atomic import atomic_output, refuse_overwrite
 from srl.files.streams import read_chunks
 from srl.formats.columns.reader import require_words
@@ -58,7 +57,7 @@ def convert(
             _check_enough(batch, layout)
             for _, fault in sorted(batch.faults.items()):
                 report(fault)
-            stream.write(layout.write(batch))
+            stream.write(layout.styled(spill=stream.write).write(batch))
             layout = layout.styled(after=batch.documents[-1] if batch.documents else "-")
             stream.flush()
             advance(len(batch))
@@ -80,5 +79,5 @@ def _check_enough(batch: Batch, layout: Format) -> None:
         return
     if layout.needs_words:
         require_words(batch)
-    if layout.needs_trees and not batch.parsed:
-        raise SrlError(f"{batch.source}: has no trees; `srl parse` makes them")
+    if layout.needs_trees:
+        batch.require_trees("to write")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from operator import attrgetter
 from typing import Annotated
@@ -11,9 +12,10 @@ import msgspec
 import numpy as np
 
 from srl.formats import limits
-from srl.formats.columns.reader import frame_file, long_role
+from srl.formats.columns.reader import long_role
 from srl.formats.columns.scanning import RowSplitter
 from srl.formats.records import Records, cut_blocks
+from srl.models.meanings import frame_files
 from srl.syntax.arrays import Ints, offsets, owners
 from srl.syntax.batch import Batch
 from srl.syntax.frames import Frames
@@ -21,6 +23,7 @@ from srl.syntax.strings import Strings
 from srl.syntax.trees import Trees
 
 BLOCK_BYTES = 2 << 20
+_FARTHEST_WORD = 300  # characters of spaces and markup before a word
 
 Token = Annotated[str, msgspec.Meta(min_length=1)]
 Position = Annotated[int, msgspec.Meta(ge=0, le=2**31)]
@@ -31,6 +34,8 @@ class _Span(msgspec.Struct, gc=False):
     start: Position
     end: Position
     confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] = 1.0
+    char_start: Position | None = None
+    char_end: Position | None = None
 
 
 class _Frame(msgspec.Struct, gc=False):
@@ -44,6 +49,7 @@ class _Frame(msgspec.Struct, gc=False):
 class _Sentence(msgspec.Struct, gc=False):
     words: list[Token] = []
     frames: list[_Frame] = []
+    text: str | None = None
     error: str | None = None
 
 
@@ -68,7 +74,28 @@ def read_json(records: Records) -> Batch:
     trees = Trees.flat(words, offsets(_integers(len(sentence.words) for sentence in sentences)))
     frames = _frames(sentences, trees.first_word)
     faults = dict(sorted(faults.items()))
-    return Batch(trees, records.source, records.lines, parsed=False, frames=frames, faults=faults)
+    told = {n: it.error for n, it in enumerate(sentences) if it.error and not it.words}
+    batch = Batch.of_words(
+        trees, records.source, records.lines, frames=frames, faults=faults, old_faults=told
+    )
+    if all(sentence.text is None for sentence in sentences):
+        return batch
+    places = chain.from_iterable(chain.from_iterable(map(_places, sentences)))
+    start, end = _integers(places).reshape(-1, 2).T.copy()
+    return replace(batch, texts=[it.text for it in sentences], char_start=start, char_end=end)
+
+
+def _places(sentence: _Sentence) -> list[list[int]]:
+    """Each word's place in the text: by its spans where they tell, and else by a search."""
+    text, places, at = sentence.text or "", [], 0
+    for word in sentence.words:
+        start = text.find(word, at, at + len(word) + _FARTHEST_WORD)
+        places.append([at, at] if start < 0 else [start, start + len(word)])
+        at = places[-1][1]
+    for span in (span for frame in sentence.frames for span in frame.arguments):
+        if span.char_start is not None and span.char_end is not None:
+            places[span.start][0], places[span.end - 1][1] = span.char_start, span.char_end
+    return places
 
 
 def _sentence(line: bytes) -> _Sentence:
@@ -113,7 +140,7 @@ def _frames(sentences: list[_Sentence], first_word: Ints) -> Frames:
     return Frames(
         _integers(map(attrgetter("predicate"), frames)) + origin,
         rolesets,
-        rolesets.map(frame_file),
+        frame_files(rolesets),
         first_span,
         Strings.of(map(attrgetter("role"), spans)).map(long_role).take(order),
         start[order],

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import codecs
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -35,10 +37,11 @@ class Format:
     terminal: bool = False
 
     def write(self, batch: Batch) -> bytes:
-        data = self.writer(batch, self.style)
-        if self.terminal and not self.escapes:
-            return visible(data.decode(), keep_layout=True).encode()
-        return data
+        if not self.terminal or self.escapes:
+            return self.writer(batch, self.style)
+        shown, spill = partial(_visible, codecs.getincrementaldecoder("utf-8")()), self.style.spill
+        style = replace(self.style, spill=spill and (lambda data: spill(shown(data))))
+        return shown(self.writer(batch, style))
 
     def styled(self, **changes: Any) -> Format:
         return replace(self, style=replace(self.style, **changes))
@@ -50,6 +53,10 @@ class Format:
     def on_terminal(self, colour: bool) -> Format:
         """This format, with no control character of the input's left raw."""
         return replace(self.styled(colour=colour), terminal=True)
+
+
+def _visible(decoder: codecs.IncrementalDecoder, data: bytes) -> bytes:
+    return visible(decoder.decode(data), keep_layout=True).encode()
 
 
 _TABLE = (

@@ -37,6 +37,9 @@ class Fault(IntEnum):
     BAD_ROLES = 13
     ROLE_COLUMN_COUNT = 14
     BAD_NUMBERING = 15
+    TOO_MANY_NODES = 16
+    ROWS_TOO_LONG = 17
+    PLAIN_WORDS = 18  # no fault, but a line that a parser gave up on
 
 
 _RETAG = "label the plain words with --input text"
@@ -51,6 +54,8 @@ CAUSES: dict[int, str] = {
     Fault.TOO_DEEP: limits.TOO_DEEP,
     Fault.TOKEN_TOO_LONG: limits.TOKEN_TOO_LONG,
     Fault.RECORD_TOO_LONG: limits.RECORD_TOO_LONG,
+    Fault.TOO_MANY_NODES: limits.TOO_MANY_NODES,
+    Fault.ROWS_TOO_LONG: limits.ROWS_TOO_LONG,
     Fault.RAGGED_ROWS: "a row has too few or too many columns for its sentence",
     Fault.BAD_PARSE_BITS: "the parse column does not spell one tree; is the sentence cut off?",
     Fault.BAD_ROLES: "a role or entity column has a malformed cell or unbalanced brackets",
@@ -90,6 +95,8 @@ class Records:
     @cached_property
     def beyond_ascii(self) -> list[int]:
         """The records that have any byte above 127."""
+        if self.data.isascii():
+            return []
         high = np.flatnonzero(np.frombuffer(self.data, np.uint8) > 127)
         return np.flatnonzero(high.searchsorted(self.start) < high.searchsorted(self.end)).tolist()
 
@@ -138,21 +145,23 @@ def cut_blocks(
             if held < wanted:
                 continue
         data = b"".join(pending)
+        pending.clear()
         while data:
             # Only the front is shown, so that blocks do not depend on how the reads fell.
             whole = len(data) < wanted
             found, used, full = splitter.split(
                 data[:wanted], size, whole and chunk == b"", whole and chunk is None
             )
-            if len(found):
-                start, end, lines, faults = np.ascontiguousarray(found.T)
-                block = b"".join((memoryview(data)[: end.max()], PADDING))
-                yield Records(parse, source, block, start, end, lines, faults)
+            start, end, lines, faults = np.ascontiguousarray(found.T)
+            block = b"".join((memoryview(data)[: end.max(initial=0)], PADDING))
             data = data[used:]
+            if len(found):
+                yield Records(parse, source, block, start, end, lines, faults)
+            del block  # it may be large
             if used:
                 wanted = size + size // 8
             elif not whole:
-                wanted *= 2
+                wanted += wanted // 2
             if (whole and not full) or (chunk and len(data) < wanted):
                 break
         if chunk is None:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
 PARSER = FOLDER / "parser" / "english.model"
+WORDS = FOLDER / "words.xz"
+MEANINGS = FOLDER / "meanings.model"
 
 
 def bundled(system: str) -> Path:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import mmap
+import os
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -64,12 +64,12 @@ class Model:
 
     @classmethod
     def load(cls, path: str | Path) -> Model:
-        with Path(path).open("rb") as file:
+        with Path(path).open("rb", buffering=0) as file:
             preamble = file.read(_PREAMBLE.size)
             if not preamble.startswith(MAGIC):
                 raise ModelError(f"{path}: not an srl model; `srl train-ova` makes one")
             _, version, size, checksum = _PREAMBLE.unpack(preamble.ljust(_PREAMBLE.size))
-            data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            data = _contents(file)
         damaged = ModelError(f"{path}: the model is damaged or cut short; copy or train it again")
         if version > VERSION and len(preamble) == _PREAMBLE.size:
             raise ModelError(
@@ -109,6 +109,14 @@ class Model:
             checksum.update(piece)
         file.write(_PREAMBLE.pack(MAGIC, VERSION, len(pieces[0]), checksum.intdigest()))
         file.writelines(pieces)
+
+
+def _contents(file: BinaryIO) -> memoryview:
+    """A copy, since a mapped file that is overwritten during a run ends it with a bus error."""
+    room = np.empty(os.fstat(file.fileno()).st_size + _ALIGN, np.uint8)
+    data = room[-room.ctypes.data % _ALIGN :].data
+    file.seek(0)
+    return data[: file.readinto(data)].toreadonly()  # type: ignore[attr-defined]
 
 
 _TYPES = {np.dtype(code).name: np.dtype(f"<{code}") for code in "bBhHiIqQfd"}

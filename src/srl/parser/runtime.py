@@ -69,7 +69,7 @@ class Parser:
         """The batch with new trees over the same words. A sentence with no words gets none."""
         words, first_word = batch.trees.words, batch.trees.first_word
         if not len(words):
-            return replace(batch, parsed=True)
+            return replace(batch, lacks_tree=None)
         if self._tokenizer is None:
             from srl.taggers.tags import tag_words
 
@@ -101,7 +101,7 @@ class Parser:
             classes[derivations.completed[completes]] = functions[back[completes]]
             classes[trees.is_leaf] = 0
             labels = with_functions(trees.labels, classes)
-        return replace(batch, trees=replace(trees, labels=labels), parsed=True)
+        return replace(batch, trees=replace(trees, labels=labels), lacks_tree=None)
 
     def _read(self, pieces: Pieces) -> tuple[Floats, Ints]:
         """The table that `Settings.input_rows` points into, and each slot's tag."""

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
 from srl.errors import SrlError
 from srl.files.atomic import atomic_output, refuse_overwrite
+from srl.files.streams import as_stream, read_chunks, source_name
 from srl.formats.libsvm import SparseRows, read_rows
 from srl.models.file import PLAIN, Model, Part
 from srl.svm.expansion import NODE, Matrix
@@ -19,9 +19,8 @@ from srl.svm.training import SvmTraining
 from srl.syntax.arrays import offsets, owners
 
 
-def _rows(path: str) -> Iterator[SparseRows]:
-    with Path(path).open("rb") as file:
-        yield from read_rows(file, path)
+def _rows(path: str, encoding: str = "utf-8") -> Iterator[SparseRows]:
+    return read_rows(as_stream(read_chunks(path, encoding)), source_name(path))
 
 
 def train_plain(path: str, training: SvmTraining) -> Model:
@@ -47,9 +46,9 @@ def train_plain(path: str, training: SvmTraining) -> Model:
     return Model(PLAIN, {PLAIN: Part({}, arrays)})
 
 
-def _classify(model: Model, path: str) -> Iterator[bytes]:
+def _classify(model: Model, path: str, encoding: str) -> Iterator[bytes]:
     labels, known, weights = model.open(PLAIN, _arrays)
-    for rows in _rows(path):
+    for rows in _rows(path, encoding):
         seen = np.isin(rows.indices, known)
         columns = np.searchsorted(known, rows.indices) * seen
         x = csr_matrix((rows.values * seen, columns, rows.first), (len(rows.labels), len(weights)))
@@ -65,9 +64,9 @@ def _arrays(part: Part) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return labels, known, weights
 
 
-def classify_files(model: Model, inputs: Sequence[str], output: str) -> None:
+def classify_files(model: Model, inputs: Sequence[str], output: str, encoding: str) -> None:
     """Write each row's label, one to a line."""
     refuse_overwrite([output], [*inputs, model.name])
     with atomic_output(output) as file:
         for path in inputs:
-            file.writelines(_classify(model, path))
+            file.writelines(_classify(model, path, encoding))

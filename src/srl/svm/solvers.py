@@ -8,14 +8,15 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any, Protocol
 
 import numpy as np
 from liblinear import liblinear
-from libsvm import svm as libsvm
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, vstack
 
+from srl.errors import SrlError
 from srl.svm.expansion import Matrix
 from srl.syntax.arrays import Flags, Ints
 from srl.workers import worker_pool
@@ -61,7 +62,17 @@ class Libsvm:
     singles: Matrix
     cost: float
 
+    def __post_init__(self) -> None:
+        if find_spec("libsvm") is None:
+            raise SrlError(
+                "--solver libsvm needs the package libsvm-official. On a Mac, install a compiler "
+                "that has OpenMP, such as Homebrew's GCC, name it in CC and CXX, and then run: "
+                "pip install libsvm-official"
+            )
+
     def solve(self, rows: Ints, signs: Weights) -> Weights:
+        from libsvm import svm as libsvm
+
         problem = libsvm.svm_problem.__new__(libsvm.svm_problem)
         _fill(problem, self.singles.addresses(rows), signs)
         settings = libsvm.svm_parameter(f"-t 1 -d 2 -g 1 -r 1 -e 0.001 -m 500 -c {self.cost} -q")

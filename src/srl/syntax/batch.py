@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from srl.errors import SrlError
-from srl.syntax.arrays import Ints, ranges
+from srl.syntax.arrays import Flags, Ints, ranges
 from srl.syntax.frames import Frames
 from srl.syntax.strings import Strings
 from srl.syntax.trees import Trees
@@ -27,15 +28,25 @@ class Batch:
     source: str  # the input's name, for messages
     lines: Ints  # per sentence, its first line in the source, from 1
     first: int = 0  # how many sentences of the run come before this batch
-    parsed: bool = True  # False when the input has no trees, so that `trees` are flat
     frames: Frames | None = None  # None when the input has no role columns
     faults: dict[int, str] = field(default_factory=dict)  # sentence: "file:line: cause"
-    documents: Strings | None = None  # per sentence, from a column file
-    numbers: Ints | None = None  # per sentence, a column file's own numbering
-    entities: Strings | None = None  # per word, IOB2: B-PERSON
-    texts: list[str] | None = None  # per sentence, from text input
-    char_start: Ints | None = None  # per word, within its sentence's text
+    old_faults: dict[int, str] = field(default_factory=dict)  # those that the input tells of
+    # Per sentence
+    lacks_tree: Flags | None = None  # it has words, but they are flat, chunked or without real tags
+    lost_words: Ints | None = None  # how many a sentence with none should have had; 0 if unknown
+    documents: Strings | None = None
+    numbers: Ints | None = None  # a column file's own numbering
+    texts: Sequence[str | None] | None = None  # as typed
+    # Per word
+    entities: Strings | None = None  # IOB2: B-PERSON
+    char_start: Ints | None = None  # within its sentence's text
     char_end: Ints | None = None
+    is_aside: Flags | None = None  # it keeps its place but is not read: a bullet, or a space
+
+    @classmethod
+    def of_words(cls, flat: Trees, source: str, lines: Ints, **more: Any) -> Batch:
+        """Sentences that have no trees yet."""
+        return cls(flat, source, lines, lacks_tree=np.diff(flat.first_word) > 0, **more)
 
     def __len__(self) -> int:
         return len(self.trees)
@@ -48,6 +59,15 @@ class Batch:
         if self.faults:
             raise SrlError(self.faults[min(self.faults)])
         return self
+
+    @property
+    def treeless(self) -> Ints:
+        """The sentences that lack a tree."""
+        return np.flatnonzero(() if self.lacks_tree is None else self.lacks_tree)
+
+    def require_trees(self, purpose: str) -> None:
+        for sentence in self.treeless[:1].tolist():
+            raise SrlError(f"{self.where(sentence)}: has no tree {purpose}; `srl parse` makes them")
 
     @cached_property
     def first_frame(self) -> Ints:
@@ -64,19 +84,55 @@ class Batch:
             shift = np.repeat(trees.first_word[:-1] - word_from, frame_to - frame_from)
             frames = frames.take(ranges(frame_from, frame_to), shift)
         chosen = sentences.tolist()
+
+        def renumbered(messages: dict[int, str]) -> dict[int, str]:
+            return {new: messages[old] for new, old in enumerate(chosen) if old in messages}
+
+        columns = {
+            name: column.take(items)
+            for names, items in ((_PER_SENTENCE, sentences), (_PER_WORD, words))
+            for name in names
+            if (column := getattr(self, name)) is not None
+        }
         return replace(
             self,
             trees=trees,
             frames=frames,
-            lines=self.lines[sentences],
-            faults={new: self.faults[old] for new, old in enumerate(chosen) if old in self.faults},
-            documents=None if self.documents is None else self.documents.take(sentences),
-            numbers=None if self.numbers is None else self.numbers[sentences],
-            entities=None if self.entities is None else self.entities.take(words),
+            faults=renumbered(self.faults),
+            old_faults=renumbered(self.old_faults),
             texts=None if self.texts is None else [self.texts[i] for i in chosen],
-            char_start=None if self.char_start is None else self.char_start[words],
-            char_end=None if self.char_end is None else self.char_end[words],
+            **columns,
         )
+
+    def updated(self, *parts: tuple[Ints, Batch]) -> Batch:
+        """With the trees and frames of some sentences replaced by those of other batches.
+
+        Each part is some sentences' numbers, and a batch of just those, with the same words.
+        """
+        trees, frames, source = self.trees, self.frames or Frames.empty(), np.arange(len(self))
+        for sentences, part in parts:
+            if len(sentences) == len(self):
+                return replace(
+                    self, trees=part.trees, frames=part.frames, lacks_tree=part.lacks_tree
+                )
+            source[sentences] = len(trees) + np.arange(len(part))
+            frames = Frames.concatenate(frames, part.frames or Frames.empty(), len(trees.words))
+            trees = Trees.concatenate(trees, part.trees)
+        merged = Batch(trees, self.source, np.zeros(len(trees), np.intp), frames=frames).take(
+            source
+        )
+        has_frames = any(batch.frames is not None for batch in (self, *(part for _, part in parts)))
+        lacks_tree = None if self.lacks_tree is None else self.lacks_tree & (source < len(self))
+        return replace(
+            self,
+            trees=merged.trees,
+            frames=merged.frames if has_frames else None,
+            lacks_tree=lacks_tree,
+        )
+
+
+_PER_SENTENCE = ("lines", "lacks_tree", "lost_words", "documents", "numbers")
+_PER_WORD = ("entities", "char_start", "char_end", "is_aside")
 
 
 class Block(Protocol):

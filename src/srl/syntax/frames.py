@@ -29,11 +29,28 @@ class Frames:
     start: Ints
     end: Ints
     confidence: Floats  # per span; 1 when the source gives none
+    given: Strings | None = None  # per frame, the roleset with which the input gave the predicate
 
     @classmethod
     def empty(cls) -> Frames:
         none, names = np.empty(0, np.intp), Strings.of([])
         return cls(none, names, names, offsets(none), names, none, none, np.empty(0, np.float32))
+
+    @classmethod
+    def concatenate(cls, one: Frames, other: Frames, shift: int) -> Frames:
+        """The other's words follow `shift` words of the one's."""
+        given = [it.rolesets if it.given is None else it.given for it in (one, other)]
+        return cls(
+            np.append(one.predicate, other.predicate + shift),
+            Strings.concatenate([one.rolesets, other.rolesets]),
+            Strings.concatenate([one.files, other.files]),
+            np.append(one.first_span, other.first_span[1:] + len(one.start)),
+            Strings.concatenate([one.roles, other.roles]),
+            np.append(one.start, other.start + shift),
+            np.append(one.end, other.end + shift),
+            np.append(one.confidence, other.confidence),
+            Strings.concatenate(given),
+        )
 
     def __len__(self) -> int:
         return len(self.predicate)
@@ -62,4 +79,5 @@ class Frames:
             self.start[spans] + moved,
             self.end[spans] + moved,
             self.confidence[spans],
+            None if self.given is None else self.given.take(frames),
         )

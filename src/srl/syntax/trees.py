@@ -98,6 +98,19 @@ class Trees:
         """Per word, its sentence."""
         return owners(self.first_word)
 
+    def largest_within(self, start: Ints, end: Ints, predicate: Ints) -> Ints:
+        """Per span, the node left when words are dropped from its right end, bar its predicate.
+
+        This is how Pradhan et al. fit an argument to a parser's tree (section 3.8).
+        """
+        node, end = self.leaf[start], np.where(start < predicate, np.minimum(end, predicate), end)
+        while True:
+            above = self.parent[node]
+            rises = (self.start[above] == start) & (self.end[above] <= end) & (above >= 0)
+            if not rises.any():
+                return node
+            node = np.where(rises, above, node)
+
     def with_tags(self, tags: Strings) -> Trees:
         ids = self.labels.ids.copy()
         ids[self.leaf] = tags.ids + len(self.labels.table)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from srl.errors import SrlError
 from srl.features.chunks import base_chunks
 from srl.features.lookups import Lookups
 from srl.features.sentences import Sentences
@@ -32,8 +31,7 @@ _FULL = FeatureSet.chosen(
 
 def true_chunks(batch: Batch, model: Model) -> Strings:
     """Per word, the IOB2 tag of its chunk in the batch's trees."""
-    if not batch.parsed:
-        raise SrlError(f"{batch.source}: this file has no trees to take chunks from")
+    batch.require_trees("to take chunks from")
     return tags_of(*base_chunks(Sentences(batch, Lookups(model))))
 
 
@@ -53,7 +51,7 @@ def chunked(batch: Batch, model: Model) -> Batch:
     """The batch with trees made from its words alone: (TOP (NP (PRP I)) (VP (VBD left)) (. .))."""
     tagged = _tagged(batch, model)
     trees = _with_phrases(tagged.trees, label_words(CHUNKS, tagged, model))
-    return replace(batch, trees=trees, parsed=True)
+    return replace(batch, trees=trees, lacks_tree=None)
 
 
 def _with_phrases(flat: Trees, tags: Strings) -> Trees:

@@ -29,7 +29,7 @@ _FULL = FeatureSet.chosen(
 
 def untagged(batch: Batch) -> Batch:
     """The batch with its words alone."""
-    return replace(batch, trees=Trees.flat(batch.trees.words, batch.trees.first_word), parsed=False)
+    return replace(batch, trees=Trees.flat(batch.trees.words, batch.trees.first_word))
 
 
 def _gold(batch: Batch, model: Model) -> tuple[Batch, Strings]:

@@ -9,7 +9,6 @@ from itertools import zip_longest
 from srl.errors import SrlError
 from srl.features.lookups import Lookups
 from srl.formats.alignment import with_trees
-from srl.formats.columns.reader import require_words
 from srl.formats.inputs import read_batches
 from srl.models.file import Model, Part
 from srl.pipeline import with_syntax
@@ -17,7 +16,6 @@ from srl.svm.classifier import FILTER
 from srl.svm.dataset import Dataset, Schema
 from srl.syntax.batch import Batch
 from srl.systems import SYSTEMS
-from srl.taggers.chunks import CHUNKS
 from srl.training.featurizer import featurize
 from srl.training.numbering import RoleNumbering
 from srl.training.skeletons import sampled, unmasked
@@ -55,9 +53,6 @@ class Corpus:
                 batch = unmasked(read.sound())
                 if self.per_roleset is not None:
                     batch = sampled(batch, Lookups(support).lexicon, self.per_roleset)
-                require_words(batch)
-                if not batch.parsed and system.reads_syntax and CHUNKS.name not in support.parts:
-                    raise SrlError(f"{path}: this file has no trees; give a parser's with --trees")
                 batch = with_syntax(batch, support)
                 if knows_roleset and batch.frames is not None:
                     numbering.add(batch.frames, Lookups(support).lexicon)

@@ -31,8 +31,7 @@ TEMPER = 0.7  # the E step's exponent; below 1, it keeps rare pairs from decidin
 def verb_objects(batch: Batch, model: Model) -> Iterator[tuple[str, str]]:
     """Lemmas: an active verb with the noun after it, and a passive one with its subject."""
     batch.sound()
-    if not batch.parsed:
-        raise SrlError(f"{batch.source}: this file has no trees; `srl parse` makes them from text")
+    batch.require_trees("to find objects in")
     sentences = Sentences(batch, Lookups(model))
     predicates = Predicates(sentences, np.flatnonzero(sentences.tags.isin(VERB_TAGS)))
     phrase = np.where(predicates.is_passive, predicates.subject, predicates.complement)

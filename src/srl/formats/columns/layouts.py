@@ -32,7 +32,7 @@ CONLL_2012 = Layout(
 PROPS = Layout(1, target=0, lemma=0)
 BIO = Layout(2, word=0, target=1, iob=True)
 
-_BRACKETS = re.compile(r"(?:\([^()*]++)*+\*(?:[^()*]*+\))*+|\([A-Z_]++\)").fullmatch
+_BRACKETS = re.compile(r"(?:\([^()*]++)*+\*(?:[^()*]*+\))*+|\([A-Z][-A-Z_\d]*+\)").fullmatch
 _IOB = re.compile(r"O|[BI]-.+").fullmatch
 _ROLESET = re.compile(r"-|.+\.(?:\d+|[A-Za-z]{2})").fullmatch
 _SENSE = re.compile(r"-|\d+|XX").fullmatch

@@ -14,9 +14,10 @@ from srl.errors import SrlError
 from srl.formats.columns.fields import Damaged, Fields
 from srl.formats.columns.layouts import CONLL_2012, Layout
 from srl.formats.columns.scanning import RowSplitter, spell_trees
-from srl.formats.records import CAUSES, PADDING, Fault, Records, cut_blocks
+from srl.formats.records import PADDING, Fault, Records, cut_blocks
 from srl.formats.trees.brackets import build_trees, unescaped, untagged
-from srl.syntax.arrays import Ints, grouped, offsets, ranges
+from srl.models.meanings import frame_files
+from srl.syntax.arrays import Flags, Ints, grouped, offsets, ranges
 from srl.syntax.batch import Batch
 from srl.syntax.frames import Frames
 from srl.syntax.strings import Strings
@@ -39,18 +40,6 @@ def require_words(batch: Batch) -> None:
         raise SrlError(
             f"{batch.source}: a props file has no words; `srl convert --words` adds them"
         )
-
-
-def require_tags(batch: Batch) -> None:
-    """Columns are scored whatever their tags, so the reader leaves this check to labelers."""
-    lacking = np.flatnonzero(untagged(batch.trees))
-    if 2 * len(lacking) > len(batch):
-        raise SrlError(f"{batch.where(lacking[0])}: {CAUSES[Fault.DUMMY_TAGS]}")
-
-
-def frame_file(roleset: str) -> str:
-    """The likely frame file's name, for a layout that gives none: `take_over.12` gives `take`."""
-    return roleset.partition(".")[0].partition("_")[0] or roleset
 
 
 def column_blocks(
@@ -77,7 +66,11 @@ def read_columns(layout: Layout, records: Records) -> Batch:
             lines[damaged.sentences] += damaged.rows
             fields = fields.without(damaged.sentences)
         else:
-            return replace(batch, faults=records.messages(faults, lines))
+            lost = np.zeros(len(records), np.intp)
+            for record in np.flatnonzero(faults).tolist():
+                rows = records.data[records.start[record] : records.end[record]].splitlines()
+                lost[record] = len(rows)
+            return replace(batch, faults=records.messages(faults, lines), lost_words=lost)
 
 
 def _unglued(records: Records, ragged: Ints) -> Records:
@@ -99,12 +92,12 @@ def _read(layout: Layout, records: Records, fields: Fields) -> Batch:
     alone = np.flatnonzero(fields.lengths == 1)
     marks = fields.strings(layout.tag or 0, fields.first_row[alone])
     fields = fields.without(alone[marks.isin({_EMPTY})])
-    trees, parsed = _trees(layout, fields)
+    trees = _trees(layout, fields)
     return Batch(
         trees,
         records.source,
         records.lines,
-        parsed=parsed,
+        lacks_tree=_lacks_tree(trees),
         frames=None if layout.target is None else _frames(layout, layout.target, fields),
         documents=documents,
         numbers=None if layout == CONLL_2012 else numbers,  # it numbers a document's parts
@@ -133,19 +126,31 @@ def _numbering(fields: Fields) -> tuple[Strings, Ints]:
     return Strings(ids, [*names.table, "-"]), numbers
 
 
-def _trees(layout: Layout, fields: Fields) -> tuple[Trees, bool]:
-    """The trees, and whether they are a parse rather than just words in a row."""
+def _trees(layout: Layout, fields: Fields) -> Trees:
+    """A sentence with no parse column, or with a blank one, is flat."""
     if layout.word is None:
         words = Strings(np.zeros_like(fields.sentence), [NO_WORD])
     else:
         words = unescaped(fields.strings(layout.word))
     tags = None if layout.tag is None else fields.strings(layout.tag)
     if layout.parse is None or tags is None:
-        return Trees.flat(words, fields.first_row, tags), False
+        return Trees.flat(words, fields.first_row, tags)
     start, end = fields.bounds(layout.parse)
-    if len(start) and (end == start + 1).all() and fields.strings(layout.parse).isin("-_").all():
-        return Trees.flat(words, fields.first_row, tags), False
-    brackets, first_byte = spell_trees(fields.data, start, end)
+    first_byte = np.frombuffer(fields.data, np.uint8)[start]
+    is_bit = (end > start + 1) | ((first_byte != ord("-")) & (first_byte != ord("_")))
+    is_blank = np.bincount(fields.sentence, is_bit, len(fields.lengths)) == 0
+    if not (is_blank & (fields.lengths > 0)).any():
+        return replace(_parses(fields, layout.parse, tags), words=words).with_tags(tags)
+    rest = fields.without(np.flatnonzero(is_blank))
+    parses = _parses(rest, layout.parse, tags.take(~is_blank[fields.sentence]))
+    both = Trees.concatenate(parses, Trees.flat(words, fields.first_row))
+    trees = both.take(np.arange(len(is_blank)) + len(is_blank) * is_blank)
+    return replace(trees, words=words).with_tags(tags)
+
+
+def _parses(fields: Fields, column: int, tags: Strings) -> Trees:
+    """The trees that a parse column spells, over dummy words and tags."""
+    brackets, first_byte = spell_trees(fields.data, *fields.bounds(column))
     edges, faults = first_byte[fields.first_row], np.zeros_like(fields.lengths)
     trees = build_trees(brackets, edges[:-1], edges[1:], faults)
     unclosed = np.flatnonzero(faults == Fault.CUT_OFF)
@@ -153,21 +158,23 @@ def _trees(layout: Layout, fields: Fields) -> tuple[Trees, bool]:
         brackets, edges = _closed(brackets, edges, ended)
         faults[ended] = Fault.NONE
         trees = build_trees(brackets, edges[:-1], edges[1:], faults)
-    fields.require(faults != Fault.TOO_DEEP, Fault.TOO_DEEP)
+    for limit in (Fault.TOO_DEEP, Fault.TOO_MANY_NODES):
+        fields.require(faults != limit, limit)
     fields.require(np.diff(trees.first_word) == fields.lengths, Fault.BAD_PARSE_BITS)
-    blank = set(tags.table) == {NO_TAG} and len(trees.parent) <= len(words) + len(trees)
-    return replace(trees, words=words).with_tags(tags), not (blank or _are_chunks(trees))
+    return trees
 
 
-def _are_chunks(trees: Trees) -> bool:
-    """As `chunker2` writes them: no phrase holds another, yet a verb phrase has a sister."""
-    if not set(trees.labels.table).isdisjoint(("S", "SQ", "SINV")):
-        return False
-    phrases = np.flatnonzero(~trees.is_leaf & (trees.parent >= 0))
-    root, labels = trees.parent[phrases], trees.labels.take(phrases)
-    return bool(
-        (trees.parent[root] < 0).all() and (labels.isin({"VP"})[1:] & (root[1:] == root[:-1])).any()
-    )
+def _lacks_tree(trees: Trees) -> Flags:
+    """Per sentence, whether it has dummy tags, or is only a row of words or of chunks."""
+
+    def count(nodes: Flags) -> Ints:
+        return np.diff(np.searchsorted(np.flatnonzero(nodes), trees.first_node))
+
+    is_top = (trees.parent >= 0) & (trees.parent[trees.parent] < 0)
+    shows_structure = ~trees.is_leaf & (trees.parent >= 0)
+    shows_structure &= ~is_top | trees.categories.isin({"S", "SQ", "SINV", "SBARQ", "SBAR", "FRAG"})
+    is_unknown = count(is_top & trees.categories.isin({NO_TAG, "-"})) > 0
+    return untagged(trees) | ((count(shows_structure) == 0) & ((count(is_top) > 1) | is_unknown))
 
 
 def _closed(brackets: bytes, edges: Ints, sentences: Ints) -> tuple[bytes, Ints]:
@@ -197,10 +204,7 @@ def _frames(layout: Layout, target: int, fields: Fields) -> Frames:
     rolesets = fields.strings(target, predicate)
     if layout.lemma is not None:
         rolesets = _rolesets(layout.lemma, layout.sense, fields, predicate)
-    if layout.file is None:
-        files = rolesets.map(frame_file)
-    else:
-        files = fields.strings(layout.file, predicate)
+    files = frame_files(rolesets) if layout.file is None else fields.strings(layout.file, predicate)
     certain = np.ones(len(start), np.float32)
     return Frames(
         predicate, rolesets, files, offsets(sizes), roles.map(long_role), start, end, certain
@@ -214,7 +218,8 @@ def _rolesets(lemma: int, sense: int | None, fields: Fields, predicate: Ints) ->
             lambda name: name if re.search(r".\.(\d\d|LV|XX)$", name) else f"{name}.XX"
         )
     senses = fields.strings(sense, predicate).map(lambda name: "XX" if name == "-" else name)
-    return Strings.of(map(".".join, zip(lemmas.tolist(), senses.tolist(), strict=True)))
+    pairs = zip(lemmas.tolist(), senses.tolist(), strict=True)
+    return Strings.of(sense if "." in sense else f"{lemma}.{sense}" for lemma, sense in pairs)
 
 
 def _entities(layout: Layout, column: int, fields: Fields) -> Strings:

@@ -39,7 +39,7 @@ class RowSplitter:
         found = np.zeros((BLOCK_RECORDS, 4), np.intp)
         record: cython.Py_ssize_t[:, ::1] = found
         enough: cython.Py_ssize_t = size
-        longest: cython.Py_ssize_t = limits.MAX_RECORD_BYTES
+        longest: cython.Py_ssize_t = limits.MAX_ROWS_BYTES
         length: cython.Py_ssize_t = len(data)
         count: cython.Py_ssize_t = 0
         used: cython.Py_ssize_t = 0  # where the record in hand starts
@@ -65,7 +65,7 @@ class RowSplitter:
                 whole = _is_whole_object(data[at:end])
             if not self.skipping and end - used > longest:
                 record[count, 0], record[count, 1], record[count, 2] = used, used, self.line
-                record[count, 3] = Fault.RECORD_TOO_LONG
+                record[count, 3] = Fault.ROWS_TOO_LONG
                 count += 1
                 self.skipping = True
             if self.skipping:
@@ -193,7 +193,7 @@ def scan_spans(
     cell: cython.const[cython.Py_ssize_t][::1] = cells
     stride: cython.const[cython.Py_ssize_t][::1] = strides
     length: cython.const[cython.Py_ssize_t][::1] = lengths
-    spans = np.empty((4, int(np.count_nonzero(np.frombuffer(data, np.uint8) == 40))), np.intp)
+    spans = np.empty((4, data.count(b"(")), np.intp)
     offsets, malformed = np.zeros(len(cells) + 1, np.intp), np.zeros(len(cells), np.intp)
     span: cython.Py_ssize_t[:, ::1] = spans
     first: cython.Py_ssize_t[::1] = offsets

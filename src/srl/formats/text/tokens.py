@@ -6,6 +6,7 @@
 import re
 
 _ABBREVIATIONS = (
+    "Agric Assn Assoc Govt Inst Intl Natl "
     "Mr Mrs Ms Dr Drs Prof Sr Jr St Sts Mt Ft Gen Col Lt Sgt Capt Maj Adm Gov Sen Rep Rev Hon Pres "
     "Inc Corp Co Ltd Bros Dept Univ Ave Blvd Rd Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec "
     "Mon Tue Tues Wed Thu Thur Thurs Fri Calif Fla Mass Conn Ph.D Fig Figs Eq Vol INC CORP "
@@ -18,13 +19,14 @@ _PREFIXES = (
     "super tri u ultra un uni vice x uh mm"
 )
 _SUFFIXES = "esque fest fold gate itis less most wise"
-_ENDINGS = "com org net edu gov co uk doc docx xls pdf txt htm html jpg gif ppt"
+_FILES = "doc docx xls xlsx pdf txt htm html jpg png gif ppt csv zip"
+ENDINGS = f"com org net edu gov co uk {_FILES}"
 _UNITS = "am pm k m mm cm km kg g mg ml gb mb mph lb lbs oz ft hr hrs min mins yr yrs day days"
 
 _LETTER = r"[\w\u00ad\u0300-\u036f]"  # with soft hyphens and combining accents
 _END = rf"(?!{_LETTER})"
 _GAP = r"\s\0-\x20\u200b\ufeff"
-_CLITIC = rf"(?i:n['’]t|['’](?:s|m|d|ll|re|ve)){_END}"
+_CLITIC = rf"(?i:n['’‘`]t|(?:['’]|(?<=\w)[‘`])(?:s|m|d|ll|re|ve)){_END}"
 _BEFORE_END = rf"""(?![{_GAP}"'”’)\]]*+\Z)"""  # a sentence's last full stop is a token
 
 
@@ -35,10 +37,14 @@ def _any(words: str) -> str:
 _PATTERNS = [
     r"(?i:can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b)|i(?=(?:m|ve)\b))",
     r"(?i:(?:do|does|did|ca|wo|is|was|are|were|[wc]ould|should|ha(?:ve|s|d))(?=nt\b))",
-    r"(?i:(?:that|what|there)(?=s\b)|it(?=s (?:an?|the|not|been|just|so|too)\b)|you(?=re\b))",
+    r"(?i:(?:that|what|there)(?=s\b)|you(?=re\b))",
+    r"(?i:it(?=s (?:an?|the|not|been|just|so|too|also|really|always|like|going|my|your|ok)\b))",
     r"[A-Za-z]++(?= |\Z)",  # most tokens: nothing below could match
     rf"""(?i:https?://|ftp://|mailto:|www\.)[^{_GAP}<>"”]*[^{_GAP}<>"”'’.,;:!?)\]]""",
     r"\w[\w.+-]{0,63}@\w+(?:[.-]\w+)*",
+    r"(?<!\w)(?:@[^\W\d]\w*|\#[^\W\d]\w+)",  # a handle or a hashtag
+    r"[a-z]++(?:\.[a-z]{2,}+){2,}+(?![\w@])|(?:[a-z]\.){2,}+[a-z]\b(?!\.)",  # a.example.de, a.k.a
+    rf"\w[\w#&-]{{0,60}}+\.(?i:{_any(_FILES)})\b",
     r"-[LR][RSC]B-",
     _CLITIC,
     r"(?:[A-Za-z]\.){2,}+(?!\w)",
@@ -49,13 +55,16 @@ _PATTERNS = [
     r"(?i:b/c|w/o|n/a|c/o)\b|w/|[A-Z]{1,2}\$",
     rf"""(?:(?i:{_any(_PREFIXES)})-(?=\w)){{0,2}}
         (?:(?!{_CLITIC}){_LETTER}|(?<=\w)(?!{_CLITIC})['’](?=\w)|(?<=[A-Z])&(?=[A-Z])
-          |\.(?=(?i:{_any(_ENDINGS)})\b))++
+          |\.(?=(?i:{_any(ENDINGS)})\b))++
         (?:-{_any(_SUFFIXES)}\b)?""".replace("\n", "").replace(" ", ""),
-    r"[:;=]-?(?:[()]+|[DPp/](?![\w/]))|<3\b",
+    r"[:;=]-?(?:[()]+|[DPp/](?![\w/]))|<3\b|\^_+\^|(?<![\w+])\+\d++\b",
     r"[.?!]+|[-=]+|\*+|\++|~+|<+|>+|\#+|\$+|,+|``|''|‘’|’’",
     # Any other character, with what modifies it or joins it to the next: one emoji is one token.
     rf"[\U0001f1e6-\U0001f1ff]{{2}}|[^{_GAP}](?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d[^{_GAP}])*",
 ]
 
 TREEBANK_TOKEN = re.compile("|".join(_PATTERNS))
+# Marks that are typed for an apostrophe or a hyphen. Tokens are found as if they were one.
+STAND_INS = str.maketrans("´ʼ′＇‐‑", "''''--")
+BAD_BYTE = re.compile("[\ud800-\udfff]")  # the decoder passes it on as a lone surrogate
 GIVEN_TOKEN = re.compile(r"[^\0-\x20]+")

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from srl.errors import SrlError
-from srl.formats.escapes import unescape
+from srl.formats.escapes import escape, unescape
 from srl.formats.interning import intern
 from srl.formats.records import Fault, Records, cut_blocks
 from srl.formats.trees.scanning import scan_trees
@@ -38,7 +38,9 @@ def tree_blocks(chunks: Iterable[bytes], source: str, size: int = BLOCK_BYTES) -
     """Blocks of trees from chunks of UTF-8, where an empty chunk says that the input is idle."""
     splitter, found = TreeSplitter(), False
     for block in cut_blocks(chunks, source, splitter, read_trees, size):
-        found = True
+        # Lines of words with only an aside such as (CC BY) among them are prose.
+        if not (found := splitter.saw_phrase or not splitter.saw_words):
+            break
         yield block
     if splitter.saw_text and not found:
         raise SrlError(
@@ -58,11 +60,15 @@ def read_trees(records: Records) -> Batch:
     data = _plainly_spaced(records)
     trees = build_trees(data, records.start, records.end, faults)
     lacking = untagged(trees)
+    lost = np.diff(trees.first_word) * lacking
+    for record in np.flatnonzero(faults == Fault.PLAIN_WORDS).tolist():
+        lost[record] = len(data[records.start[record] : records.end[record]].split())
     if lacking.any():
         faults[lacking] = Fault.DUMMY_TAGS
         trees = build_trees(data, records.start, records.end, faults)
     trees = replace(trees, words=unescaped(trees.words))
-    return Batch(trees, records.source, records.lines, faults=records.messages(faults, lines))
+    messages = records.messages(faults * (faults != Fault.PLAIN_WORDS), lines)
+    return Batch(trees, records.source, records.lines, faults=messages, lost_words=lost)
 
 
 def _plainly_spaced(records: Records) -> bytes:
@@ -83,6 +89,8 @@ def build_trees(data: bytes, start: Ints, end: Ints, faults: Ints) -> Trees:
     labels = intern(data, nodes[0], nodes[1])
     if labels.table:
         labels.table[0] = ROOT  # the first node is a root, and only roots have no label
+    if "(" in labels.table or ")" in labels.table:
+        labels = labels.map(escape)
     return Trees(intern(data, *words), labels, nodes[2], nodes[3], nodes[4], first_word, first_node)
 
 

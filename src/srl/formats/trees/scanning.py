@@ -11,6 +11,7 @@ from cython.cimports.libc.string import memcmp
 
 from srl.formats import limits
 from srl.formats.records import ROOT_LABELS, Fault
+from srl.formats.trees.marks import BRACKET_LEAVES
 from srl.syntax.arrays import Ints
 
 
@@ -34,6 +35,8 @@ def scan_trees(data: bytes, starts: Ints, ends: Ints, faults: Ints) -> tuple[Int
     max_words: cython.Py_ssize_t = limits.MAX_WORDS
     max_token: cython.Py_ssize_t = limits.MAX_TOKEN_BYTES
     max_depth: cython.Py_ssize_t = limits.MAX_DEPTH
+    max_nodes: cython.Py_ssize_t = limits.MAX_NODES
+    is_blank: cython.uchar[::1] = np.zeros(max_depth + 1, np.uint8)  # by depth: it has no label
     n: cython.Py_ssize_t = 0
     w: cython.Py_ssize_t = 0
     record: cython.Py_ssize_t
@@ -53,6 +56,8 @@ def scan_trees(data: bytes, starts: Ints, ends: Ints, faults: Ints) -> tuple[Int
             if text[at] == 41:
                 at += 1
                 depth -= 1
+                if depth > 0 and is_blank[depth]:
+                    continue
                 if above != root:
                     node[4, above] = w
                     if node[3, above] == w:  # it held only traces
@@ -65,21 +70,29 @@ def scan_trees(data: bytes, starts: Ints, ends: Ints, faults: Ints) -> tuple[Int
                 wrong = Fault.NO_TAG_LEVEL
                 break
             label: cython.Py_ssize_t = at + 1
-            at = label
-            while text[at] > 32 and text[at] | 1 != 41:
-                at += 1
-            if at == label and text[at] <= 32:  # "( S": a space before the label
-                while at < stop and text[at] <= 32:
-                    at += 1
-                label = at
-                while text[at] > 32 and text[at] | 1 != 41:
-                    at += 1
+            is_blank[depth] = False
+            if (
+                depth
+                and text[label] | 1 == 41
+                and at + 5 <= stop
+                and data.startswith(BRACKET_LEAVES, at)
+            ):
+                node[0, n], node[1, n], node[2, n], node[3, n] = label, label + 1, above, w
+                word[0, w], word[1, w], node[4, n] = label, label + 1, w + 1
+                at, n, w = at + 5, n + 1, w + 1
+                continue
+            label = _past_spaces(text, label, stop)
+            at = _past_name(text, label)
             size: cython.Py_ssize_t = at - label
             name: cython.p_const_uchar = cython.address(text[label])
-            while at < stop and text[at] <= 32:
-                at += 1
+            at = _past_spaces(text, at, stop)
             token: cython.Py_ssize_t = at
             if n == root + 1 and text[at] | 1 == 41 and data[label : label + size] in ROOT_LABELS:
+                depth += 1
+                wrong = Fault.TOO_DEEP if depth >= max_depth else 0
+                continue
+            if size == 0 and text[at] == 40 and depth + 1 < max_depth:
+                is_blank[depth] = True
                 depth += 1
                 continue
             if size == 0 or size > max_token:
@@ -98,9 +111,9 @@ def scan_trees(data: bytes, starts: Ints, ends: Ints, faults: Ints) -> tuple[Int
                 # A constituent has a space in it, so a bracket with none is a word: (NNP (CNN))
                 while text[at] == 40:
                     at += 1
-                while text[at] > 32 and text[at] | 1 != 41:
-                    at += 1
-                at = _word_end(text, token, stop) if text[at] == 41 else token
+                is_word: cython.bint = text[_past_name(text, at)] == 41
+                is_word = is_word and not data.startswith(BRACKET_LEAVES, token)
+                at = _word_end(text, token, stop) if is_word else token
             node[0, n], node[1, n], node[2, n], node[3, n] = label, label + size, above, w
             if at == token:
                 above = n
@@ -108,6 +121,8 @@ def scan_trees(data: bytes, starts: Ints, ends: Ints, faults: Ints) -> tuple[Int
                 depth += 1
                 if depth >= max_depth:
                     wrong = Fault.TOO_DEEP
+                elif n - root > max_nodes:
+                    wrong = Fault.TOO_MANY_NODES
                 continue
             if size != 6 or memcmp(name, b"-NONE-", 6) != 0:
                 word[0, w], word[1, w], node[4, n] = token, at, w + 1
@@ -115,8 +130,7 @@ def scan_trees(data: bytes, starts: Ints, ends: Ints, faults: Ints) -> tuple[Int
                 n += 1
             if at - token > max_token:
                 wrong = Fault.TOKEN_TOO_LONG
-            while at < stop and text[at] <= 32:
-                at += 1
+            at = _past_spaces(text, at, stop)
             if at >= stop or text[at] != 41:
                 wrong = Fault.EMPTY_BRACKET if text[token] == 40 else Fault.NO_TAG_LEVEL
             at += 1
@@ -131,6 +145,26 @@ def scan_trees(data: bytes, starts: Ints, ends: Ints, faults: Ints) -> tuple[Int
             w, n = first[0, record], root
         fault[record], first[0, record + 1], first[1, record + 1] = wrong, w, n
     return nodes[:, :n], words[:, :w], firsts
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def _past_spaces(
+    text: cython.const[cython.uchar][::1], at: cython.Py_ssize_t, stop: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    while at < stop and text[at] <= 32:
+        at += 1
+    return at
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def _past_name(text: cython.const[cython.uchar][::1], at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    while text[at] > 32 and text[at] | 1 != 41:
+        at += 1
+    return at
 
 
 @cython.cfunc

@@ -26,11 +26,12 @@ GROUP_BYTES = cython.declare(cython.int, 1 << 20)
 GROUP_PIECES = cython.declare(cython.int, 1024)
 CLAUSE_RUN = cython.declare(cython.int, 4)  # so many unindented siblings are sentences
 PHRASE_RUN = cython.declare(cython.int, 200)
+OPENING_LINES = cython.declare(cython.int, 20)  # lines of words that may precede the first tree
 HABIT = cython.declare(cython.int, 50)  # after so many, any unindented line begins a tree
 
 # Per pair of bytes, whether a scan must look closer. Few pairs of a sound tree are such.
 _RARE = np.zeros((256, 256), np.uint8)
-_RARE[10, :] = _RARE[40, :33] = _RARE[40, 40] = 1
+_RARE[10, :] = _RARE[40, :33] = _RARE[40, 40:42] = 1
 _RARE[list(b"SOO"), list(b"1PT")] = 1  # the ends of root labels
 _RARE[ord("B"), ord("-")] = 1  # -LRB-, whose word may be a bare bracket
 _STEP = np.array([(byte == 40) - (byte == 41) for byte in range(256)], np.int8)
@@ -76,6 +77,10 @@ class TreeSplitter:
     scored: cython.bint
     chosen: cython.bint
     has_lists: cython.bint
+    from_corenlp: cython.bint
+    one_a_line: cython.bint  # the last sound tree stood on one line
+    saw_phrase = cython.declare(cython.bint, visibility="readonly")  # a bracket within another
+    saw_words = cython.declare(cython.bint, visibility="readonly")  # a line of them
     saw_text = cython.declare(cython.bint, visibility="readonly")
 
     def __init__(self) -> None:
@@ -252,7 +257,7 @@ class TreeSplitter:
             return False
         text = self.data[self.at : end]
         if marks.CORENLP(text):
-            self.prose = True
+            self.prose = self.from_corenlp = True
         elif self.prose:
             pass
         elif tree is None and self.fresh and (header := marks.NBEST(text)):
@@ -266,7 +271,32 @@ class TreeSplitter:
             self.open_group()
         elif text.count(b")") > text.count(b"(") and (self.grouped or marks.DEBRIS(text)):
             self.add_stray()
+        elif tree is None and self.fresh and not self.from_corenlp and marks.PLAIN_LINE(text):
+            if not self.read_words(end):
+                return False
+            self.saw_words = True
         self.at, self.fresh, self.glued, self.saw_text = end, False, False, True
+        return True
+
+    @cython.cfunc
+    def read_words(self, end: cython.Py_ssize_t) -> cython.bint:
+        """Among trees that stand one a line, a line of words is a sentence that has no tree."""
+        if self.one_a_line or (not self.saw_phrase and self.line <= OPENING_LINES):
+            stop: cython.Py_ssize_t = min(self.length, end + LOOKAHEAD)
+            ahead = self.data[end:stop] + b"\n" * (self.final or stop == end + LOOKAHEAD)
+            following = marks.NEXT_LINE(ahead)
+            tree = following if self.one_a_line else marks.TREE_AHEAD(ahead)
+            is_known = tree or (
+                not self.one_a_line and (b"\n\n" in ahead or marks.PAST_TREE(ahead))
+            )
+            if not (is_known or self.final or stop == end + LOOKAHEAD):
+                return False
+            is_echo = following and marks.is_echo(self.data[self.at : end], following[1])
+            if not is_echo and (
+                self.one_a_line or (tree and tree[1].count(b"(") == tree[1].count(b")"))
+            ):
+                self.open_group()
+                self.add(end, Fault.PLAIN_WORDS)
         return True
 
     @cython.cfunc
@@ -284,6 +314,11 @@ class TreeSplitter:
         resume: cython.Py_ssize_t = -1  # the first line that is not indented under this one
         resume_line: cython.Py_ssize_t = 0
         resume_indent: cython.Py_ssize_t = 0
+        doubt: cython.Py_ssize_t = (
+            -1
+        )  # a bracket with no label: the next tree, unless this one closes
+        doubt_line: cython.Py_ssize_t = 0
+        doubt_indent: cython.Py_ssize_t = 0
         level: cython.Py_ssize_t = -1  # the depth where the last such line began
         clauses: cython.int = 0
         phrases: cython.int = 0
@@ -342,6 +377,11 @@ class TreeSplitter:
             elif text[at - 1] == 66:  # the B of -LRB-
                 if at + 2 < stop and text[at + 2] | 1 == 41 and at >= self.at + 5:
                     at += 3 * self.data.startswith((b"(-LRB- ()", b"(-RRB- )"), at - 5)
+            elif text[at - 1] == 40 and self.data.startswith(marks.BRACKET_LEAVES, at - 1, stop):
+                at, depth = at + 4, depth - 1
+            elif text[at - 1] == 40 and text[at] == 41:
+                if not self.final and self.data[at - 1 : at + 4] in (b"() ", b"() )"):
+                    return False  # the start of such a leaf
             else:
                 bracket: cython.Py_ssize_t = at - 1
                 while text[bracket] != 40 and bracket > max(at - 6, self.at):
@@ -352,13 +392,21 @@ class TreeSplitter:
                 if kind == ROOT and bracket > judged and self.is_inner_root(bracket):
                     if depth == roots + 1 and self.data.find(b")", judged, bracket) < 0:
                         roots, judged = roots + 1, bracket
-                    else:
+                    elif marks.NAMED(self.data, bracket) or bracket < self.searched:
                         at, fault, inner = bracket, Fault.CUT_OFF, True
                         break
-        if fault and resume >= 0 and not unindented:
+                    elif doubt < 0:
+                        doubt, doubt_line, doubt_indent = bracket, line, indent
+        if fault and doubt >= 0 and (resume < 0 or doubt < resume or unindented):
+            self.searched = max(self.searched, at)
+            at, line, indent, fault, inner = doubt, doubt_line, doubt_indent, Fault.CUT_OFF, True
+        elif fault and resume >= 0 and not unindented:
             if depth > self.deepest or at - self.at == self.longest:
                 self.searched = max(self.searched, at)
             at, line, indent, inner = resume, resume_line, resume_indent, False
+        if self.data.find(b"(", self.at + 1, at) >= 0:
+            self.saw_phrase = True
+            self.one_a_line = self.one_a_line if fault else line == self.line
         self.sealed = rooted and not fault and at > self.at + len("(VROOT )")
         if self.sealed and self.habit > 0:
             self.habit = 0

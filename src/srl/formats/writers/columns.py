@@ -28,8 +28,6 @@ from srl.syntax.trees import Trees
 def write_conll(batch: Batch, style: Style) -> bytes:
     """Document, sentence, token, word, tag, parse bit, frame file, roleset and role columns."""
     trees, frames = batch.trees, batch.frames or Frames.empty()
-    if not batch.parsed:
-        trees = Trees.flat(trees.words, trees.first_word, trees.tags)
     documents = batch.documents or Strings(np.zeros(len(batch), np.intp), ["-"])
     numbers = batch.first + np.arange(len(batch)) if batch.numbers is None else batch.numbers
     opening, closing = phrase_brackets(trees, Row("(", Text(trees.labels, escape_bit)))
@@ -55,14 +53,21 @@ def write_conll(batch: Batch, style: Style) -> bytes:
         "\n",
     )
     blank = Row(Text(documents, escape_field), " ", Number(numbers), " 0 * -NONE- (TOP*) - -\n")
-    return sentences(trees, row, blank)
+    return sentences(trees, row, blank, style)
 
 
 def write_props(batch: Batch, style: Style) -> bytes:
-    """The CoNLL-2005 layout: a lemma or `-`, then role columns with names such as A0, AM-TMP."""
-    rolesets = at_predicates(batch, (batch.frames or Frames.empty()).rolesets)
-    lemmas = Text(rolesets, escape_field, _props_lemma)
-    return sentences(batch.trees, Row(lemmas, role_cells(batch, short=True), "\n"), "-NONE-\n")
+    """The CoNLL-2005 layout: a lemma or `-`, then role columns with names such as A0, AM-TMP.
+
+    The official scorer pairs lines and lemmas with the gold file's. So a given predicate keeps its
+    lemma, and a sentence whose words were lost still has a line for each.
+    """
+    frames = batch.frames or Frames.empty()
+    rolesets = at_predicates(batch, frames.rolesets if frames.given is None else frames.given)
+    row = Row(Text(rolesets, escape_field, _props_lemma), role_cells(batch, short=True), "\n")
+    lost = np.zeros(len(batch), np.intp) if batch.lost_words is None else batch.lost_words
+    blank = Row(Each(0 * lost, lost, Row("-\n")), when(lost == 0, "-NONE-\n"))
+    return sentences(batch.trees, row, blank, style)
 
 
 def write_bio(batch: Batch, style: Style) -> bytes:
@@ -70,7 +75,7 @@ def write_bio(batch: Batch, style: Style) -> bytes:
     rolesets = at_predicates(batch, (batch.frames or Frames.empty()).rolesets)
     words, cells = Text(batch.trees.words, escape_field), role_cells(batch, bio=True)
     row = Row(words, "\t", Text(rolesets, escape_field), cells, "\n")
-    return sentences(batch.trees, row, "-NONE-\t-\n")
+    return sentences(batch.trees, row, "-NONE-\t-\n", style)
 
 
 def write_trees(batch: Batch, style: Style) -> bytes:
@@ -82,9 +87,15 @@ def write_trees(batch: Batch, style: Style) -> bytes:
     return render(Row(tree, when(np.diff(trees.first_word) == 0, "(())"), "\n"), len(trees))
 
 
-def sentences(trees: Trees, row: Field, blank: Field | str) -> bytes:
+def sentences(
+    trees: Trees, row: Field, blank: Field | str, style: Style, heading: Field | str = ""
+) -> bytes:
     wordless = np.diff(trees.first_word) == 0
-    return render(Row(listed(trees.first_word, row), when(wordless, blank), "\n"), len(trees))
+    return render(
+        Row(heading, listed(trees.first_word, row), when(wordless, blank), "\n"),
+        len(trees),
+        style.spill,
+    )
 
 
 def phrase_brackets(trees: Trees, phrase: Field) -> tuple[Field, Field]:

@@ -1,6 +1,6 @@
 """The formats that only `srl convert` writes: bare words, and the shared tasks' full layouts."""
 
-from itertools import groupby
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from srl.formats.writers.columns import (
     sentences,
 )
 from srl.formats.writers.style import Style
-from srl.formats.writers.template import Field, Number, Row, Text, listed, render
+from srl.formats.writers.template import Field, Number, Row, Text, at, listed, render, when
 from srl.syntax.batch import Batch
 from srl.syntax.frames import Frames
 from srl.syntax.strings import Strings
@@ -27,7 +27,9 @@ def write_tokens(batch: Batch, style: Style) -> bytes:
 
 def write_words(batch: Batch, style: Style) -> bytes:
     """A word a line, and a blank line after each sentence."""
-    return sentences(batch.trees, Row(Text(batch.trees.words, escape_field), "\n"), "-NONE-\n")
+    return sentences(
+        batch.trees, Row(Text(batch.trees.words, escape_field), "\n"), "-NONE-\n", style
+    )
 
 
 def write_conll_2005(batch: Batch, style: Style) -> bytes:
@@ -35,29 +37,33 @@ def write_conll_2005(batch: Batch, style: Style) -> bytes:
     lemma, sense = _lemma_and_sense(batch)
     entity, roles = _entity_cells(batch, alone="*)"), role_cells(batch, short=True)
     row = Row(_word_tag_and_parse(batch), " ", entity, " ", sense, " ", lemma, roles, "\n")
-    return sentences(batch.trees, row, "* -NONE- (TOP*) * - -\n")
+    return sentences(batch.trees, row, "* -NONE- (TOP*) * - -\n", style)
 
 
 def write_conll_2012(batch: Batch, style: Style) -> bytes:
     """Each document as one part, with no word senses, speakers or coreference."""
-    names = batch.documents.tolist() if batch.documents else "-" * len(batch)
-    pieces, before = [], style.after
-    for name, run in groupby(range(len(batch)), names.__getitem__):
-        if name != before:
-            ending = "" if before is None else "#end document\n"
-            pieces.append(f"{ending}#begin document ({escape_field(name)}); part 000\n".encode())
-        pieces.append(_rows_of_2012(batch.take(np.fromiter(run, np.intp)), escape_field(name)))
-        before = name
-    return b"".join(pieces)
-
-
-def _rows_of_2012(batch: Batch, document: str) -> bytes:
-    trees = batch.trees
+    trees, documents = batch.trees, batch.documents or Strings(np.zeros(len(batch), np.intp), ["-"])
+    names, name = [style.after, *documents.tolist()], Text(documents, escape_field)
+    begins = np.array([before != own for before, own in pairwise(names)], bool)
+    ends = begins & np.array([before is not None for before in names[:-1]], bool)
+    heading = Row(
+        when(ends, "#end document\n"), when(begins, "#begin document (", name, "); part 000\n")
+    )
     lemma, sense = _lemma_and_sense(batch)
     token = Number(np.arange(len(trees.words)) - trees.first_word[trees.sentence])
-    fixed = Row(f"{document} 0 ", token, " ", _word_tag_and_parse(batch), " ", lemma, " ", sense)
+    fixed = Row(
+        at(trees.sentence, name),
+        " 0 ",
+        token,
+        " ",
+        _word_tag_and_parse(batch),
+        " ",
+        lemma,
+        " ",
+        sense,
+    )
     row = Row(fixed, " - - ", _entity_cells(batch, alone=")"), role_cells(batch), " -\n")
-    return sentences(trees, row, f"{document} 0 0 * -NONE- (TOP*) - - - - * -\n")
+    return sentences(trees, row, Row(name, " 0 0 * -NONE- (TOP*) - - - - * -\n"), style, heading)
 
 
 def _word_tag_and_parse(batch: Batch) -> Field:

@@ -1,11 +1,12 @@
 """Template fields that the formats with a record per sentence share."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
-from srl.formats.writers.template import Each, Field, Text, at, listed
-from srl.syntax.arrays import Flags, offsets
+from srl.formats.writers.template import Each, Field, Row, Slice, Text, at, listed, when
+from srl.syntax.arrays import Flags, Ints, offsets
 from srl.syntax.batch import Batch
 from srl.syntax.frames import Frames
 from srl.syntax.strings import Strings
@@ -37,9 +38,32 @@ def _decimals(places: int) -> list[str]:
 
 def fault_messages(batch: Batch, unparsed: str = "") -> Strings:
     """Per sentence, its fault, or `unparsed` if it has neither fault nor words, or else ""."""
-    ids = (np.diff(batch.trees.first_word) == 0).astype(np.intp)
-    ids[list(batch.faults)] = 2 + np.arange(len(batch.faults))
-    return Strings(ids, ["", unparsed, *batch.faults.values()])
+    ids, faults = (
+        (np.diff(batch.trees.first_word) == 0).astype(np.intp),
+        batch.old_faults | batch.faults,
+    )
+    ids[list(faults)] = 2 + np.arange(len(faults))
+    return Strings(ids, ["", unparsed, *faults.values()])
+
+
+def has_text(batch: Batch) -> Flags:
+    """Per sentence, whether it is known as it was typed."""
+    return np.array([text is not None for text in batch.texts or [None] * len(batch)], bool)
+
+
+def as_typed(
+    batch: Batch, start: Ints, end: Ints, words: Field, escape: Callable[[str], str]
+) -> Field:
+    """Per span of words, its characters as typed or, failing those, `words` with spaces."""
+    if batch.texts is None or batch.char_start is None or batch.char_end is None:
+        return Each(start, end, words, " ")
+    sentence = batch.trees.sentence[start]
+    texts, is_typed = (
+        Strings(sentence, [text or "" for text in batch.texts]),
+        has_text(batch)[sentence],
+    )
+    typed = Slice(texts, batch.char_start[start], batch.char_end[end - 1], escape)
+    return Row(when(is_typed, typed), when(~is_typed, Each(start, end, words, " ")))
 
 
 def stem(roleset: str) -> str:

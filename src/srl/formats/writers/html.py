@@ -119,7 +119,7 @@ def write_html(batch: Batch, style: Style) -> bytes:
         listed(batch.first_frame, frame),
         "</dl></section>\n",
     )
-    return render(section, len(batch))
+    return render(section, len(batch), style.spill)
 
 
 def _aside(notes: Strings) -> Field:

@@ -6,15 +6,22 @@ from json.encoder import encode_basestring
 import numpy as np
 
 from srl.formats.propbank.framesets import meanings
-from srl.formats.writers.fields import confidences, fault_messages, span_words, spans_where, stem
+from srl.formats.writers.fields import (
+    as_typed,
+    confidences,
+    fault_messages,
+    has_text,
+    spans_where,
+    stem,
+)
 from srl.formats.writers.style import Style
 from srl.formats.writers.template import Field, Number, Row, Text, listed, render, when
 from srl.syntax.batch import Batch
 from srl.syntax.frames import PREDICATE_ROLES, Frames
 from srl.syntax.strings import Strings
 
-# Legal in JSON, but they steer terminals, end lines for some readers, or have no UTF-8 form.
-_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+# Legal in JSON, but they steer terminals, end or reorder lines, or have no UTF-8 form.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def write_jsonl(batch: Batch, style: Style) -> bytes:
@@ -55,10 +62,11 @@ def write_jsonl(batch: Batch, style: Style) -> bytes:
         "]}",
     )
     faults, wordless = fault_messages(batch), np.diff(trees.first_word) == 0
+    texts = Strings.of(text or "" for text in batch.texts or ())
     record = Row(
         '{"sentence": ',
         Number(batch.first + np.arange(len(batch))),
-        Row(', "text": "', Text(Strings.of(batch.texts), _escape), '"') if batch.texts else "",
+        when(has_text(batch), ', "text": "', Text(texts, _escape), '"') if texts else "",
         ', "words": [',
         when(~wordless, '"', listed(trees.first_word, words, '", "'), '"'),
         '], "frames": [',
@@ -68,16 +76,20 @@ def write_jsonl(batch: Batch, style: Style) -> bytes:
         when(wordless & ~faults.test(bool), ', "unparsed": true'),
         "}\n",
     )
-    return render(record, len(batch))
+    return render(record, len(batch), style.spill)
 
 
 def _span_text(batch: Batch, frames: Frames, words: Field) -> list[Field | str]:
-    if batch.texts is None or batch.char_start is None or batch.char_end is None:
-        return [', "text": "', span_words(frames, words), '"']
-    start, end = batch.char_start[frames.start], batch.char_end[frames.end - 1]
-    places = zip(batch.trees.sentence[frames.start], start, end, strict=True)
-    texts = Text(Strings.of(batch.texts[sentence][a:b] for sentence, a, b in places), _escape)
-    return [', "text": "', texts, '", "char_start": ', Number(start), ', "char_end": ', Number(end)]
+    text: list[Field | str] = [
+        ', "text": "',
+        as_typed(batch, frames.start, frames.end, words, _escape),
+        '"',
+    ]
+    if batch.char_start is None or batch.char_end is None:
+        return text
+    start, end = Number(batch.char_start[frames.start]), Number(batch.char_end[frames.end - 1])
+    is_typed = has_text(batch)[batch.trees.sentence[frames.start]]
+    return [*text, when(is_typed, ', "char_start": ', start, ', "char_end": ', end)]
 
 
 def _optional(key: str, values: Strings) -> list[Field]:

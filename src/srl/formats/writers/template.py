@@ -19,6 +19,7 @@ from srl.syntax.frames import Frames
 from srl.syntax.strings import Strings
 
 SLACK = cython.declare(cython.Py_ssize_t, 32)  # spare bytes at the end of every buffer
+SPILL_BYTES = cython.declare(cython.Py_ssize_t, 4 << 20)
 
 
 @cython.final
@@ -27,13 +28,18 @@ class _Buffer:
     data: cython.p_char
     size: cython.Py_ssize_t
     room: cython.Py_ssize_t
+    spill: object  # takes what is spelled so far, when that grows large
 
     def __dealloc__(self) -> None:
         PyMem_Free(self.data)
 
     @cython.cfunc
     def grow(self, size: cython.Py_ssize_t) -> cython.int:
+        if self.spill is not None and self.size > SPILL_BYTES:
+            self.spill(self.data[: self.size])  # type: ignore[operator]
+            self.size = 0
         room: cython.Py_ssize_t = 2 * (self.size + size + SLACK)
+        room = max(room, self.room)
         data: cython.p_char = cython.cast(cython.p_char, PyMem_Realloc(self.data, room))
         if data == cython.NULL:
             raise MemoryError
@@ -128,6 +134,28 @@ class Text(Field):
     def put(self, out: _Buffer, i: cython.Py_ssize_t) -> cython.int:
         start: cython.Py_ssize_t = self.bounds[self.ids[i]]
         return out.copy(self.spelt, start, self.bounds[self.ids[i] + 1] - start)
+
+
+@cython.final
+@cython.cclass
+class Slice(Field):
+    """`escape(texts[i][start[i]:end[i]])`"""
+
+    texts: list[str]
+    start: cython.Py_ssize_t[::1]
+    end: cython.Py_ssize_t[::1]
+    escape: object
+
+    def __init__(
+        self, texts: Strings, start: Ints, end: Ints, escape: Callable[[str], str]
+    ) -> None:
+        self.texts, self.escape = texts.tolist(), escape
+        self.start, self.end = np.ascontiguousarray(start), np.ascontiguousarray(end)
+
+    @cython.cfunc
+    def put(self, out: _Buffer, i: cython.Py_ssize_t) -> cython.int:
+        text: str = self.texts[i][self.start[i] : self.end[i]]
+        return out.append(self.escape(text).encode())  # type: ignore[operator]
 
 
 @cython.final
@@ -296,9 +324,10 @@ def when(flags: Flags, *parts: Field | str) -> Field:
     return Each(items, items + flags, Row(*parts))
 
 
-def render(field: Field, count: int) -> bytes:
-    """Items 0 up to `count`, end to end."""
+def render(field: Field, count: int, spill: Callable[[bytes], object] | None = None) -> bytes:
+    """Items 0 up to `count`, end to end, less any beginning that was given to `spill`."""
     out: _Buffer = _constant("")
+    out.spill = spill
     i: cython.Py_ssize_t
     for i in range(count):
         field.put(out, i)

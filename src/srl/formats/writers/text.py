@@ -52,4 +52,4 @@ def write_text(batch: Batch, style: Style) -> bytes:
         listed(batch.first_frame, Row(heading, listed(frames.first_span, span))),
         "\n",
     )
-    return render(sentence, len(batch))
+    return render(sentence, len(batch), style.spill)

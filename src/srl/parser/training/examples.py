@@ -45,8 +45,7 @@ class Treebank:
     def read(cls, path: str, encoding: str, share: float = 1.0, foreign: bool = False) -> Treebank:
         batches = [batch.sound() for batch in read_batches([path], None, encoding)]
         for batch in batches:
-            if not batch.parsed:
-                raise SrlError(f"{batch.source}: has no trees to learn from; give a treebank")
+            batch.require_trees("to learn from")
         return cls(batches, share, foreign)
 
 

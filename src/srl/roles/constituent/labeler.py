@@ -14,7 +14,6 @@ from srl.roles.arguments import Arguments, LabelOptions
 from srl.roles.classifying import (
     choose_arguments,
     given_spans,
-    holds,
     true_roles,
 )
 from srl.roles.constituent.candidates import candidates
@@ -27,23 +26,16 @@ from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
 
-def _largest_within(predicates: Predicates, spans: Arguments) -> Ints:
-    """Per span, the node left when words are dropped from its right end (section 3.8)."""
-    trees, node = predicates.sentences.trees, predicates.sentences.leaf[spans.start]
-    while True:
-        above = trees.parent[node]
-        rises = (trees.start[above] == spans.start) & (trees.end[above] <= spans.end) & (above >= 0)
-        rises &= ~holds(trees.start[above], trees.end[above], predicates.word[spans.frame])
-        if not rises.any():
-            return node
-        node = np.where(rises, above, node)
+def _nodes_within(predicates: Predicates, spans: Arguments) -> Ints:
+    word = predicates.word[spans.frame]
+    return predicates.sentences.trees.largest_within(spans.start, spans.end, word)
 
 
 def _examples(batch: Batch, model: Model, options: RowOptions) -> Examples[Constituents]:
     predicates = gold_predicates(batch, model)
     rows, gold = candidates(predicates, options.all_nodes, options.repairs), given_spans(predicates)
     if options.align:
-        gold = gold._replace(end=predicates.sentences.trees.end[_largest_within(predicates, gold)])
+        gold = gold._replace(end=predicates.sentences.trees.end[_nodes_within(predicates, gold)])
     return Examples(rows, true_roles(rows, gold), rows.predicate, rows.start, rows.end)
 
 
@@ -77,7 +69,7 @@ def _classify_given(predicates: Predicates, classifier: Classifier) -> Arguments
     rows = Constituents(
         predicates,
         spans.frame,
-        _largest_within(predicates, spans),
+        _nodes_within(predicates, spans),
         spans.end,
         np.full_like(spans.end, -1),
     )

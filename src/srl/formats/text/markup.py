@@ -1,0 +1,77 @@
+"""What a person reads in text that was pasted from mail, Markdown, a web page or a PDF.
+
+"> The mayor _sold_ it.[4]" reads as "The mayor sold it." Characters are only ever left out, and
+each one that stays knows its place in the text as it was typed.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from srl.formats.text.hyphenation import broken_words
+from srl.syntax.arrays import Ints
+
+
+class Reading(NamedTuple):
+    text: str
+    origin: Ints | None = None  # per character and for the end, its typed place; None if the same
+
+    def without(self, spans: Sequence[tuple[int, int]]) -> Reading:
+        """Less these spans, which are in order."""
+        if not spans:
+            return self
+        origin = np.arange(len(self.text) + 1) if self.origin is None else self.origin
+        edges = [0, *chain.from_iterable(spans), len(origin)]
+        kept = list(map(slice, edges[::2], edges[1::2]))
+        return Reading(
+            "".join(self.text[it] for it in kept), np.concatenate([origin[it] for it in kept])
+        )
+
+    def typed_at(self, position: int) -> int:
+        return position if self.origin is None else int(self.origin[position])
+
+
+QUOTE_MARKS = r"""(?:>+(?:[ \t]+|(?=[^\W\d]|["'(\r\n]|\Z)))+"""  # of mail; not the > of ">50 boats"
+INVISIBLE = "\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+_PICTURE = "\u2190-\u2bff\ufe0f\U0001f000-\U0001faff"
+_TAGS = "a|abbr|b|cite|code|del|em|font|i|ins|mark|s|small|span|strong|sub|sup|u"
+_NOTE = (
+    r"\[(?:\^\w+|\d{1,3}(?:[,–-] ?\d{1,3})*|[a-z]|(?:note|nb) \d+|[a-z]+ needed|edit|wh[a-z]+\?)\]"
+)
+_ADDRESS = r"(?:[^\s()]|\([^\s()]*+\))++"
+_EMPHASIS = (
+    r"(?<![\w*@/=~\\])(\*{1,3}+|_{1,3}+|~~)(?=[*_]{0,3}+[^\s*_~])"
+    r"(?:(?!\s[*_]{1,3}\s)[\s\S]){1,1000}?"
+    r"(?<![\s\\])(?<![*_]{4})(\1)(?![^\W_]|[*/]|_\w)"
+)
+
+# Each pattern's groups are what is left out. It is tried only on text with one of its signs.
+_MARKUP = [
+    ("\x1b", r"(\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\a\x1b]{0,2000}+(?:\a|\x1b\\)|\([A-Z]))"),
+    (f"{INVISIBLE}\u200d", rf"(\xad\r?\n[ \t]*|[{INVISIBLE}]+|(?<![{_PICTURE}])\u200d+)"),
+    (">", rf"(?m)^[ \t]*({QUOTE_MARKS})"),
+    ("<", rf"(?i)(</?(?:{_TAGS})(?:\s++[\w-]++=[^<>]{{1,2000}}+)?>)"),
+    (r"\[", r"(\[\[(?:[^\[\]|]{1,200}+\|)?)[^\[\]|]{1,200}+(\]\])"),
+    (r"\[", rf'(!?\[)[^\[\]]{{0,500}}+(\]\((?=[^\s)]*[./#]){_ADDRESS}(?: "[^"]{{0,200}}")?\))'),
+    (r"\[", rf"(?:(?<=\S)|(?<=[.,;!?]) )((?:{_NOTE})+)"),
+    ("¹²³⁰⁴-⁹", r"(?:(?<=[.,;:!?”)])|(?<=[a-z]{4}))([¹²³⁰⁴-⁹]+)"),
+    ("`", r"(?<![\w`])(`)[^`\s](?:[^`\n]{0,200}[^`\s])?(`)(?![\w`])"),
+    ("*_~", _EMPHASIS),
+    ("*_~", _EMPHASIS),  # one within another
+]
+_ANY_SIGN = re.compile(f"[{''.join(dict.fromkeys(signs for signs, _ in _MARKUP))}]")
+
+
+def read(typed: str) -> Reading:
+    reading = Reading(typed)
+    for signs, pattern in _MARKUP if _ANY_SIGN.search(typed) else ():
+        if re.search(f"[{signs}]", reading.text):
+            reading = reading.without(
+                [s for it in re.finditer(pattern, reading.text) for s in it.regs[1:]]
+            )
+    return reading.without(broken_words(reading.text))
