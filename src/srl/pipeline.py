@@ -1,5 +1,6 @@
 """The stages of labelling, in order: words, trees if missing, predicates, senses, arguments.
 
+A `hybrid` model's encoder reads the words first, and each later stage asks its opinion too.
 `featurize` takes gold sentences through the same stages, so that a classifier learns from rows
 like those that it will meet.
 """
@@ -17,13 +18,15 @@ from srl.features.predicates import Predicates
 from srl.features.sentences import MASK, Sentences
 from srl.formats.columns.reader import require_words
 from srl.models.file import Model
-from srl.roles.arguments import Arguments, LabelOptions, assemble, gold_frames
+from srl.roles.arguments import ENCODER, Arguments, LabelOptions, Reading, assemble, gold_frames
 from srl.roles.lemmas import roleset_names
 from srl.roles.predicates import find_predicates
 from srl.roles.senses import SENSES, choose_senses
+from srl.roles.verbs import missed_verbs
 from srl.syntax.arrays import Ints
 from srl.syntax.asides import around_asides
 from srl.syntax.batch import Batch
+from srl.syntax.strings import Strings
 from srl.systems import LABELERS, SYSTEMS
 from srl.taggers.chunks import CHUNKS, chunked
 from srl.taggers.entities import ENTITIES, tag_entities
@@ -40,31 +43,51 @@ class Pipeline:
         needs_constituents = options.given_arguments or options.all_nodes
         if needs_constituents and not SYSTEMS[model.system].has_constituents:
             raise ModelError(
-                f"{model.name}: {model.system} tags words and has no constituents to classify; "
-                "--arguments given and --all-nodes need a cbc model"
+                f"{model.name}: {model.system} finds its own spans and has no constituents to "
+                "classify; --arguments given and --all-nodes need a cbc model"
             )
-        self.model, self.options = model, options
+        self.model, self.options, self.encoder = model, options, None
+        if ENCODER in model.parts:
+            from srl.roles.hybrid.runtime import RoleEncoder  # late, as it imports onnxruntime
+
+            self.encoder = RoleEncoder.of(model)
 
     def __call__(self, batch: Batch) -> Batch:
         refuse_skeletons(batch)
+        require_words(batch)
         return around_asides(self._label, batch)
 
     def _label(self, batch: Batch) -> Batch:
-        batch = with_syntax(batch, self.model)
-        sentences = Sentences(batch, Lookups(self.model))
-        words = self._predicates(sentences)
-        predicates = choose_senses(sentences, words, self.model)
+        reading = self.encoder.read(batch.trees) if self.encoder else None
+        sentences = self._syntax(batch, reading)
+        words = self._predicates(sentences, reading)
+        sense_scores = self.encoder.sense_scores if self.encoder else None
+        predicates = choose_senses(sentences, words, self.model, sense_scores)
         arguments = self._arguments(predicates)
         names = roleset_names(predicates, with_senses=SENSES.name in self.model.parts)
         frames = assemble(predicates, *names, arguments)
         if self.options.predicates == "given":
             frames = replace(frames, given=gold_frames(batch).rolesets)
-        return replace(batch, frames=frames)
+        return replace(sentences.batch, frames=frames)
 
-    def _predicates(self, sentences: Sentences) -> Ints:
+    def _syntax(self, batch: Batch, reading: Reading | None) -> Sentences:
+        """With trees. Where our parser misses a known verb, it is told so and parses again."""
+        lookups, vectors = Lookups(self.model), reading.vectors if reading else None
+        sentences = Sentences(with_syntax(batch, self.model), lookups, vectors)
+        if not len(batch.treeless) or CHUNKS.name in self.model.parts:
+            return sentences
+        given = gold_frames(batch).predicate if self.options.predicates == "given" else None
+        verbs = missed_verbs(sentences, given, reading)
+        again = np.intersect1d(batch.trees.sentence[verbs.test(bool)], batch.treeless)
+        if not len(again):
+            return sentences
+        return Sentences(_parsed(sentences.batch, again, verbs), lookups, vectors)
+
+    def _predicates(self, sentences: Sentences, reading: Reading | None) -> Ints:
         if self.options.predicates == "given":
             return gold_frames(sentences.batch).predicate
-        return find_predicates(sentences, self.model, self.options.predicates == "verbs")
+        odds = reading.predicate_odds if reading else None
+        return find_predicates(sentences, self.model, self.options.predicates == "verbs", odds)
 
     def _arguments(self, predicates: Predicates) -> Arguments:
         parts = []
@@ -85,13 +108,19 @@ def with_syntax(batch: Batch, model: Model) -> Batch:
         return batch
     if CHUNKS.name in model.parts:
         batch = chunked(batch, model)
-    elif len(treeless := batch.treeless):
-        from srl.parser.runtime import Parser  # late, as it imports onnxruntime
-
-        batch = batch.updated((treeless, Parser.load().parse(batch.take(treeless))))
+    elif len(batch.treeless):
+        batch = _parsed(batch, batch.treeless)
     if ENTITIES.name in model.parts and batch.entities is None:
         batch = replace(batch, entities=tag_entities(batch, model))
     return batch
+
+
+def _parsed(batch: Batch, sentences: Ints, verbs: Strings | None = None) -> Batch:
+    from srl.parser.runtime import Parser  # late, as it imports onnxruntime
+
+    if verbs is not None:
+        verbs = verbs.take(np.isin(batch.trees.sentence, sentences))
+    return batch.updated((sentences, Parser.load().parse(batch.take(sentences), verbs)))
 
 
 def refuse_skeletons(batch: Batch) -> None:

@@ -1,11 +1,16 @@
 """The table of systems. The options, the API and the manual all read it."""
 
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from srl.features.system import System
+from srl.models.bundled import bundled
+from srl.models.file import Model, open_model
 from srl.roles.arguments import ArgumentLabeler
 from srl.roles.constituent.labeler import CBC, WORDLESS, label_constituents
+from srl.roles.hybrid.labeler import label_hybrid
 from srl.roles.predicates import PREDICATES
 from srl.roles.senses import SENSES
 from srl.roles.word import labeler as word
@@ -19,6 +24,7 @@ class Entry(NamedTuple):
     summary: str  # for the manual
     label: ArgumentLabeler | None = None  # None if it only supports the others
     has_constituents: bool = False  # it can classify given spans, or every node
+    base: str | None = None  # the bundled model that supplies the parts that one of these lacks
 
 
 SYSTEMS = {
@@ -27,6 +33,12 @@ SYSTEMS = {
         "Labels constituent by constituent, on a tree.",
         label_constituents,
         has_constituents=True,
+    ),
+    "hybrid": Entry(
+        CBC,
+        "Joins an encoder's scores for any span with those of cbc.",
+        label_hybrid,
+        base="cbc",
     ),
     "chunker1": Entry(
         word.CHUNKER1,
@@ -49,3 +61,17 @@ SYSTEMS = {
 }
 LABELERS = {name: entry.label for name, entry in SYSTEMS.items() if entry.label}
 DEFAULT = "cbc"
+DEFAULT_WITHOUT_TREES = "cbc"
+
+
+def base_of(model: Model) -> str | None:
+    """The bundled system that has to supply parts to a model."""
+    base = SYSTEMS[model.system].base if model.system in SYSTEMS else None
+    return None if base in model.parts else base
+
+
+def open_labeler(path: str | Path) -> Model:
+    """A model with all its parts."""
+    model = open_model(path)
+    base = base_of(model)
+    return replace(model, parts=open_model(bundled(base)).parts | model.parts) if base else model

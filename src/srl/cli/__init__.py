@@ -27,6 +27,9 @@ COMMANDS = (
     "lexicon",
     "cluster",
     "train-parser",
+    "derive",
+    "train-encoder",
+    "teach",
 )
 
 

@@ -64,6 +64,22 @@ jobs = click.option(
     metavar="N",
     help="Worker processes, by default one per usable core. Any N gives the same output.",
 )
+required_frames = click.option(
+    "--frames",
+    type=click.Path(file_okay=False),
+    required=True,
+    metavar="DIR",
+    help="A checkout of the PropBank frame files.",
+)
+lexicon = click.option(
+    "--lexicon",
+    type=FILE,
+    metavar="MODEL",
+    help="Take the lexicon from MODEL rather than from the bundled one.",
+)
+seed = click.option(
+    "--seed", type=click.IntRange(0, 2**31), default=0, help="Seeds every random choice."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Write the report as JSON.")
 
 

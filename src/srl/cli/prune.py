@@ -25,6 +25,13 @@ from srl.cli.progress import progress
     "if that would lose over 0.3% of the held-out true arguments.",
 )
 @click.option(
+    "--vote",
+    type=training_options.PROBABILITY,
+    metavar="W",
+    help="For soft: decide whether a row is an argument apart from which role it has, and give "
+    "the filter this weight in that. The bundled model has 0.5; the default is 0, one decision.",
+)
+@click.option(
     "--like",
     type=options.FILE,
     metavar="PRUNED.svm|MODEL",
@@ -39,6 +46,7 @@ def command(
     output: str,
     strategy: str,
     threshold: float | None,
+    vote: float | None,
     like: str | None,
     cost: float | None,
     min_count: int,
@@ -65,6 +73,6 @@ def command(
     trained = None if like is None else filter_of(like, data.schema)
     with progress("machines") as advance:
         training = SvmTraining("liblinear", cost, min_count, size, jobs=jobs, advance=advance)
-        pruned, removed = prune(data, strategy, threshold, training, trained)
+        pruned, removed = prune(data, strategy, threshold, training, trained, vote)
         pruned.write(output)
     click.echo(removed)

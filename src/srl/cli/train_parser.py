@@ -4,14 +4,11 @@ from typing import Any
 
 import click
 
-from srl.cli import options
+from srl.cli import networks, options
 from srl.cli.messages import report
-from srl.cli.networks import network_output
 from srl.cli.progress import progress
 
 _ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
-_SHARE = click.FloatRange(0, 1, min_open=True)
-_SAMPLED = click.Tuple([click.Path(readable=False), _SHARE])
 
 
 @click.command("train-parser", context_settings={"show_default": True})
@@ -19,14 +16,14 @@ _SAMPLED = click.Tuple([click.Path(readable=False), _SHARE])
 @options.required_output
 @click.option(
     "--also",
-    type=_SAMPLED,
+    type=networks.SAMPLED,
     multiple=True,
     metavar="FILE SHARE",
     help="A further treebank, of which each epoch takes SHARE, such as 0.5.",
 )
 @click.option(
     "--foreign",
-    type=_SAMPLED,
+    type=networks.SAMPLED,
     multiple=True,
     metavar="FILE SHARE",
     help="The same, for a treebank whose own conventions the parser should not copy.",
@@ -36,45 +33,23 @@ _SAMPLED = click.Tuple([click.Path(readable=False), _SHARE])
     metavar="NAME",
     help=f"A BERT-style encoder, by its hub name or folder. The default is {_ENCODER}.",
 )
-@click.option(
-    "--layers",
-    type=click.IntRange(1),
-    default=6,
-    help="Keep this many of the encoder's layers, from the lowest.",
-)
-@click.option(
-    "--keep",
-    type=click.Tuple([_SHARE, _SHARE]),
-    default=(1, 1),
-    metavar="HEADS UNITS",
-    help="For speed, thin the encoder to these shares of its attention heads and of its "
-    "feed-forward units.",
-)
-@click.option(
-    "--rate",
-    type=click.FloatRange(0, 0.01),
-    default=2e-4,
-    help="The encoder's highest learning rate.",
-)
+@networks.layers(6)
+@networks.keep
+@networks.rate(2e-4)
 @click.option(
     "--paper-model",
     type=click.IntRange(1, 3),
     help="Train Musillo and Merlo's generative Model 1, 2 or 3, which has no encoder.",
 )
-@click.option("--epochs", type=click.IntRange(1), default=10, help="Passes over FILES.")
+@networks.epochs(10)
 @click.option(
     "--role-weight",
     type=click.FloatRange(0, 100),
     default=0.5,
     help="The weight of the role-span loss, which the encoder learns from column files.",
 )
-@click.option("--seed", type=click.IntRange(0, 2**31), default=0, help="Seeds every random choice.")
-@click.option(
-    "--threads",
-    type=click.IntRange(1, 1024),
-    default=1,
-    help="Threads to train with. Their number changes rounding, and so the weights.",
-)
+@options.seed
+@networks.threads
 @options.encoding
 def command(
     inputs: tuple[str, ...],
@@ -102,7 +77,7 @@ def command(
     if paper_model and (encoder or foreign):
         raise click.UsageError("--paper-model takes neither --encoder nor --foreign")
     read = [*inputs, *(path for path, _ in also + foreign)]
-    with network_output(output, read, threads) as (file, checkpoint):
+    with networks.network_output(output, read, threads) as (file, checkpoint):
         from srl.encoder.fitting import Schedule
         from srl.parser.training.examples import Treebank
         from srl.parser.training.run import Recipe

@@ -41,17 +41,30 @@ class _Table(nn.Module):
 
 
 class _Product(nn.Module):
-    """A linear layer whose inputs lie between `low` and `high`; with `heads`, attention too."""
+    """A linear layer; with `heads`, attention too.
 
-    def __init__(self, linear: nn.Linear, low: float, high: float, heads: int = 0) -> None:
+    `seen` has each input's least and greatest value in each sample. To `smooth` is to move half
+    of an outsized input's scale into its weights (Xiao et al. 2023), which RoBERTa needs.
+    """
+
+    def __init__(self, linear: nn.Linear, seen: Tensor, smooth: bool, heads: int = 0) -> None:
         super().__init__()
-        weight, scale = _rounded(linear.weight, _WEIGHT_LIMIT)
+        weight, self.evening = linear.weight.detach(), None
+        if smooth:
+            largest = seen.abs().amax((0, 1))
+            share = largest.clamp(min=largest.median()) / weight.square().mean(0).sqrt()
+            evening = share.clamp(1e-6, 1e6).rsqrt()
+            weight, seen, self.evening = weight / evening, seen * evening, nn.Buffer(evening)
+        low = min(float(seen[:, 0].amin(1).median()), 0)
+        high = max(float(seen[:, 1].amax(1).median()), 1e-6)
+        weight, scale = _rounded(weight, _WEIGHT_LIMIT)
         self.weight, self.scale = nn.Buffer(weight.T.contiguous()), nn.Buffer(scale)
         self.step = nn.Buffer(torch.tensor((high - low) / 255))
         self.zero = nn.Buffer((-low / self.step).round().to(torch.uint8))
         self.bias, self.heads = linear.bias, heads
 
     def forward(self, values: Tensor) -> Tensor:
+        values = values if self.evening is None else values * self.evening
         inputs = [values, self.step, self.zero]
         small = symbolic("QuantizeLinear", inputs, dtype=torch.uint8, shape=values.shape)
         attributes: dict[str, Any] = {"num_heads": self.heads} if self.heads else {}
@@ -71,21 +84,25 @@ class _Attended(nn.Module):
 
 
 def quantize(
-    encoder: Encoder, last: nn.Linear, samples: Iterable[tuple[Tensor, Tensor, Tensor | None]]
+    encoder: Encoder,
+    last: nn.Linear,
+    samples: Iterable[tuple[Tensor, Tensor, Tensor | None]],
+    smooth: bool = False,
 ) -> nn.Module:
     """Make the encoder int8 in place, and give the int8 form of the layer that reads it."""
     seen: dict[nn.Module, list[Tensor]] = {}
     linears = [last, *(module for module in encoder.modules() if isinstance(module, nn.Linear))]
+
+    def note(layer: nn.Module, given: tuple[Tensor]) -> None:
+        seen.setdefault(layer, []).append(torch.stack(given[0].flatten(0, 1).aminmax(dim=0)))
+
     for linear in linears:
-        linear.register_forward_pre_hook(
-            lambda layer, given: seen.setdefault(layer, []).append(torch.stack(given[0].aminmax()))
-        )
+        linear.register_forward_pre_hook(note)
     for ids, shapes, mask in samples:
         last(encoder(ids, shapes, mask))
 
     def product(linear: nn.Linear, heads: int = 0) -> _Product:
-        low, high = torch.stack(seen[linear]).median(0).values.tolist()
-        return _Product(linear, min(low, 0), max(high, 1e-6), heads)
+        return _Product(linear, torch.stack(seen[linear]), smooth, heads)
 
     layer: Any
     for layer in encoder.layers:

@@ -11,7 +11,7 @@ from srl.features import folding
 from srl.features.lexicon import TAGS, Lexicon
 from srl.features.lookups import Lookups
 from srl.features.values import Values, chain, choice, join, number, string_codes, text
-from srl.syntax.arrays import Flags, Ints, grouped, ranges
+from srl.syntax.arrays import Flags, Floats, Ints, grouped, ranges
 from srl.syntax.batch import Batch
 from srl.syntax.heads import PUNCTUATION, head_words
 from srl.syntax.strings import Strings
@@ -47,8 +47,10 @@ def _padded(positions: Ints) -> Ints:
 class Sentences:
     """Position -1 means "none" in every array here: it leads to -1 again, or to `NONE`."""
 
-    def __init__(self, batch: Batch, lookups: Lookups) -> None:
+    def __init__(self, batch: Batch, lookups: Lookups, vectors: Floats | None = None) -> None:
         self.batch, self.lookups = batch, lookups
+        # Per word, from an encoder.
+        self.vectors = np.empty((0, 0), np.float32) if vectors is None else vectors
         self.categories, self.trees = one_style(batch.trees)
         self.leaf = batch.trees.leaf
         self._having: dict[tuple[str, ...], Flags] = {}
@@ -128,6 +130,13 @@ class Sentences:
         np.maximum.at(best, owner, fit)
         kept = np.flatnonzero(fit == best[owner])
         return owner[kept], entry[kept]
+
+    def possible_tags(self, words: Ints) -> Ints:
+        """Per word, a bit for each of the lexicon's TAGS under which it can be a predicate."""
+        first, last = (bound[self.forms.ids[words]] for bound in self._entries)
+        result, owner = np.zeros_like(words), np.repeat(np.arange(len(words)), last - first)
+        np.bitwise_or.at(result, owner, self.lexicon.tags[ranges(first, last)])
+        return result
 
     @cached_property
     def usual_entry(self) -> Ints:

@@ -14,18 +14,20 @@ from srl.encoder.pieces import Pieces, split_words, word_slots
 from srl.encoder.sessions import open_session
 from srl.models.bundled import PARSER
 from srl.models.file import Model, Part, open_model
-from srl.parser.automaton import LOCAL, NEXT, Beam, describe, sum_rows
+from srl.parser.automaton import LOCAL, MOVE, NEXT, PROJECT, SHIFT, Beam, describe, sum_rows
 from srl.parser.derivations import build
 from srl.parser.functions import GROUPS, with_functions, without_splits
 from srl.parser.pairs import pair_words
 from srl.parser.settings import Settings
-from srl.syntax.arrays import Floats, Ints, offsets, ranges
+from srl.syntax.arrays import Flags, Floats, Ints, offsets, ranges
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 from srl.syntax.trees import Trees
 
 PART = "parser"
 _CHUNK = 3000  # pieces searched together
+_HEADS_OF_VP = frozenset({"VB", "VBD", "VBP", "VBZ"})  # a participle may stand in a noun phrase
+_FORBIDDEN = 30  # taken from the log probability of a move
 
 
 class Parser:
@@ -57,7 +59,9 @@ class Parser:
             raise ValueError
         first_word = np.array([0, 1])
         if self._tokenizer is not None:
-            self._search(split_words(self._tokenizer, Strings.of(["Go"]), first_word))
+            self._search(
+                split_words(self._tokenizer, Strings.of(["Go"]), first_word), np.zeros(3, bool)
+            )
 
     @classmethod
     def load(cls, path: str | Path | None = None) -> Parser:
@@ -65,8 +69,11 @@ class Parser:
         model = open_model(PARSER if path is None else path)
         return model.open(PART, partial(cls, model))
 
-    def parse(self, batch: Batch) -> Batch:
-        """The batch with new trees over the same words. A sentence with no words gets none."""
+    def parse(self, batch: Batch, verbs: Strings | None = None) -> Batch:
+        """The batch with new trees over the same words. A sentence with no words gets none.
+
+        `verbs` has, per word, the verb's tag that it is known to have, or else "".
+        """
         words, first_word = batch.trees.words, batch.trees.first_word
         if not len(words):
             return replace(batch, lacks_tree=None)
@@ -81,7 +88,15 @@ class Parser:
         order = np.argsort(lengths, kind="stable")
         order = order[np.diff(first_word)[order] > 0]
         cuts = np.flatnonzero(np.diff(np.cumsum(lengths[order]) // _CHUNK)) + 1
-        results = [self._search(pieces.take(chunk)) for chunk in np.split(order, cuts)]
+        heads_vp = np.zeros(len(pieces.of_slot), bool)
+        if verbs is not None and "VP" in self.settings.nonterminals:
+            heads_vp[word_slots(first_word)] = verbs.isin(_HEADS_OF_VP)
+        results = [
+            self._search(
+                pieces.take(chunk), heads_vp[ranges(*pieces.first_slot[[chunk, chunk + 1]])]
+            )
+            for chunk in np.split(order, cuts)
+        ]
         tag_ids, moves, functions, counts = map(np.concatenate, zip(*results, strict=True))
 
         sizes = np.zeros_like(lengths)
@@ -91,6 +106,8 @@ class Parser:
         if self._tokenizer is not None:
             at = np.argsort(ranges(first_word[order], first_word[order + 1]))
             tags = Strings(tag_ids[at].clip(0, len(self.settings.tags) - 1), self.settings.tags)
+        if verbs is not None:
+            tags = tags.where(verbs.test(bool), verbs)
         flat = Trees.flat(words, first_word, tags)
         trees, derivations = build(flat, moves[back], first_move, self.settings.nonterminals)
         if self._tokenizer is None:
@@ -119,12 +136,13 @@ class Parser:
             tags.append(its_tags)
         return table, np.concatenate(tags)
 
-    def _search(self, pieces: Pieces) -> tuple[Ints, Ints, Ints, Ints]:
+    def _search(self, pieces: Pieces, heads_vp: Flags) -> tuple[Ints, Ints, Ints, Ints]:
         """Tags, best moves, the function labels of what they complete, and moves a sentence."""
         table, tags = self._read(pieces)
         beam = Beam(pieces.first_slot, self.width, self.margin)
         history = np.zeros((len(beam.states), self._network.get_outputs()[0].shape[1]), np.float32)
         function_scores = [np.zeros((1, sum(map(len, GROUPS))), np.float32)]
+        is_guided = heads_vp.any()
         while beam.first < beam.last:
             states = beam.states[beam.first : beam.last]
             rows = self.settings.input_rows(*describe(beam.states, beam.first, beam.last))
@@ -138,6 +156,10 @@ class Parser:
                 history = np.pad(history, ((0, beam.last), (0, 0)))
             history[beam.first : beam.last], scores, *extra = self._network.run(None, feed)
             function_scores += extra
+            if is_guided:
+                at_verb = (states[:, MOVE] == SHIFT) & heads_vp[states[:, NEXT] - 1]
+                project_vp = PROJECT + self.settings.nonterminals.index("VP")
+                scores[at_verb] -= _FORBIDDEN * (np.arange(scores.shape[1]) != project_vp)
             beam.advance(scores)
         moves, made_in, first_move = beam.derivations()
         chosen = np.concatenate(function_scores).take(made_in, 0, mode="clip")

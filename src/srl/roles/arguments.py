@@ -16,6 +16,8 @@ from srl.syntax.batch import Batch
 from srl.syntax.frames import PREDICATE_ROLES, Frames
 from srl.syntax.strings import Strings
 
+ENCODER = "encoder"  # the part of a model that scores spans, senses and predicates from words
+
 
 @dataclass(frozen=True)
 class LabelOptions:
@@ -25,6 +27,14 @@ class LabelOptions:
     given_arguments: bool = False  # classify the input's own spans
     all_nodes: bool = False  # classify every node of the tree, unfiltered
     threshold: float = 0.0  # drop arguments of lower confidence
+
+
+class Reading(NamedTuple):
+    """What an encoder makes of each word of a batch."""
+
+    vectors: Floats  # for its heads, which find them in `Sentences`
+    tags: Strings
+    predicate_odds: Floats
 
 
 class Arguments(NamedTuple):

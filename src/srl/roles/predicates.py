@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from srl.features.lookups import Lookups
@@ -13,10 +15,12 @@ from srl.roles.arguments import gold_frames
 from srl.svm.classifier import NULL
 from srl.svm.feature_set import FeatureSet
 from srl.svm.options import RowOptions
-from srl.syntax.arrays import Ints
+from srl.syntax.arrays import Floats, Ints
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
+_NO_CANDIDATE = -2.0  # the log odds of a word that the classifier is not asked about
+_HAS_LETTER = re.compile(r"[^\W\d_]")
 _CONTEXT = (
     "word_before word_after tag_before tag_after is_head subcategorization phrase_start "
     "phrase_sister outer_rule governing_verb clause complement_head"
@@ -52,15 +56,25 @@ PREDICATES = System(
 )
 
 
-def find_predicates(sentences: Sentences, model: Model, verbs_only: bool) -> Ints:
-    """The words that are predicates. With no classifier in the model, these are the verbs."""
+def find_predicates(
+    sentences: Sentences, model: Model, verbs_only: bool, encoder_odds: Floats | None = None
+) -> Ints:
+    """The words that are predicates. With no classifier in the model, these are the verbs.
+
+    An encoder's log odds, per word, are averaged with the classifier's.
+    """
     verbs = np.flatnonzero(sentences.tags.isin(VERB_TAGS))
     if PREDICATES.name not in model.parts:
         return verbs
     classifier, word = PREDICATES.classifier(model), verbs if verbs_only else _candidates(sentences)
     predicates = Predicates(sentences, word)
+    odds = classifier.odds(PREDICATE.codes(predicates, classifier.features))
     # The lexicon knows every true verb in training, so the classifier never meets a new one.
     is_new_verb = (predicates.roleset < 0) & sentences.having("VP")[predicates.parent]
-    return word[
-        is_new_verb | (classifier.odds(PREDICATE.codes(predicates, classifier.features)) > 0)
-    ]
+    odds[is_new_verb] = np.maximum(odds[is_new_verb], 1)
+    if encoder_odds is None:
+        return word[odds > 0]
+    joint = np.full(len(encoder_odds), -np.inf if verbs_only else _NO_CANDIDATE)
+    joint[word] = odds
+    joint += encoder_odds
+    return np.flatnonzero((joint > 0) & sentences.forms.test(_HAS_LETTER.search))

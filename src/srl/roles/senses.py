@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from srl.features.catalog import Read
@@ -16,7 +18,7 @@ from srl.roles.arguments import gold_frames
 from srl.svm.classifier import NULL
 from srl.svm.feature_set import FeatureSet
 from srl.svm.options import RowOptions
-from srl.syntax.arrays import Flags, Ints, ranges
+from srl.syntax.arrays import Flags, Floats, Ints, ranges
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
@@ -160,13 +162,21 @@ def _examples(batch: Batch, model: Model, options: RowOptions) -> Examples[Sense
 SENSES = System("senses", SENSE, {"full": _FULL}, _examples, needs=("lexicon",), switches=("flat",))
 
 
-def choose_senses(sentences: Sentences, words: Ints, model: Model) -> Predicates:
+def choose_senses(
+    sentences: Sentences,
+    words: Ints,
+    model: Model,
+    encoder_scores: Callable[[Senses], Floats] | None = None,
+) -> Predicates:
     """The words as predicates, each in its best sense, or with no classifier its most frequent."""
     senses = Senses.of(Predicates(sentences, words))
-    score = np.where(senses.particle < 0, 0, -1).astype(np.float32)
+    score = np.where((senses.particle < 0) | bool(encoder_scores), 0, -1).astype(np.float32)
+    contested = senses.contested()
     if SENSES.name in model.parts:
-        classifier, contested = SENSES.classifier(model), senses.contested()
+        classifier = SENSES.classifier(model)
         score[contested] = classifier.odds(SENSE.codes(senses.take(contested), classifier.features))
+    if encoder_scores is not None:
+        score[contested] += encoder_scores(senses.take(contested))
     best = np.full(len(words), -np.inf, np.float32)
     np.maximum.at(best, senses.frame, score)
     winners = np.flatnonzero(score == best[senses.frame])

@@ -103,7 +103,9 @@ class Classifier:
                 Temperature(int(f), int(c), float(d))
                 for f, c, d in settings.get("temperatures", ())
             ),
-            Cutoff(float(options["threshold"]), bool(options["hard"]))
+            Cutoff(
+                float(options["threshold"]), bool(options["hard"]), float(options.get("vote", 0))
+            )
             if "hard" in options
             else None,
         )

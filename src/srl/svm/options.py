@@ -31,3 +31,4 @@ class Cutoff:
 
     threshold: float  # a row is dropped if its probability of NULL is above this
     hard: bool  # the classifier after it never saw NULL, so the filter cannot be skipped
+    vote: float = 0.0  # its weight, beside the classifier's, in whether a row is an argument

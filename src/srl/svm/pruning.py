@@ -42,6 +42,7 @@ def prune(
     threshold: float | None,
     training: SvmTraining,
     trained: Classifier | None = None,
+    vote: float | None = None,
 ) -> tuple[Dataset, Removed]:
     """Thin the rows by a filter trained on them, or by one already `trained`.
 
@@ -61,7 +62,9 @@ def prune(
             usual = odds[is_argument & (data.groups() != 0)]
             safe = float(expit(-np.quantile(usual, MAX_LOSS))) if len(usual) else 1
             threshold = trained.cutoff.threshold if trained.cutoff else max(THRESHOLD, safe)
-        trained = replace(trained, cutoff=Cutoff(threshold, hard=strategy == "hard"))
+        if vote is None:
+            vote = trained.cutoff.vote if trained.cutoff else 0.0
+        trained = replace(trained, cutoff=Cutoff(threshold, strategy == "hard", vote))
         kept, support[FILTER] = kept & trained.passes(odds), trained.to_part()
     lost = ~kept & is_argument
     removed = Removed(int((~kept).sum()), len(data), int(lost.sum()), int(is_argument.sum()))

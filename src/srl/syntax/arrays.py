@@ -30,3 +30,9 @@ def ranges(start: Ints, end: Ints) -> Ints:
     """All the ranges, end to end: [3, 7] to [5, 8] gives [3, 4, 7]."""
     first = offsets(end - start)
     return np.arange(first[-1]) + np.repeat(start - first[:-1], end - start)
+
+
+def padded(start: Ints, length: Ints) -> tuple[Ints, Flags]:
+    """Ranges as columns, each filled up with its last number, and which entries are no filling."""
+    places = np.arange(length.max())[:, None]
+    return start + np.minimum(places, length - 1), places < length

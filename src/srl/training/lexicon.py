@@ -20,6 +20,7 @@ from srl.roles.arguments import gold_frames
 from srl.syntax.arrays import offsets
 from srl.syntax.batch import Batch
 from srl.syntax.frames import PREDICATE_ROLES
+from srl.training.spelling import british_spelling
 from srl.training.word_classes import encoder_classes
 
 _UNIVERSAL = {"V": "VERB", "N": "NOUN", "J": "ADJ"}  # by a tag's first letter
@@ -129,6 +130,12 @@ def _entries(frames: dict[str, Roleset], usage: _Usage) -> Entries:
         and (kind, roleset) not in listed
         and (roleset not in frames or (kind == "V" and count > 2))
     }
+    spelled = {(alias, kind) for alias, kind, _ in aliases}
+    aliases |= {
+        (british, kind, roleset)
+        for alias, kind, roleset in aliases
+        if (british := british_spelling(alias), kind) not in spelled
+    }
     entries: Entries = defaultdict(lambda: defaultdict(_Entry))
     for alias, kind, roleset in aliases:
         for form, tag in _inflections(alias, kind):
@@ -170,9 +177,9 @@ def _lexicon(entries: Entries, frames: dict[str, Roleset], usage: _Usage) -> Lex
 
 def _fields(name: str, frame: Roleset | None, file: str) -> tuple[str, ...]:
     """A roleset's FIELDS."""
-    if frame is None:
+    if frame is None or name.endswith(".LV"):
         sense = "LV" if name.endswith(".LV") else NONE
-        return name, file, _stem(name), sense, sense, NONE, NONE
+        return name, frame.file if frame else file, _stem(name), sense, sense, NONE, NONE
     numbered = {role[3:]: it for role, it in sorted(frame.roles.items()) if role[3:].isdigit()}
 
     def describe(n: str) -> str:

@@ -42,14 +42,14 @@ class SchemaRequest:
     models: Sequence[str] = ()  # to take supporting parts from
 
     def schema(self) -> Schema:
-        name = self.system or DEFAULT
-        system = SYSTEMS[name].system
+        system = SYSTEMS[self.system or DEFAULT].system
         for option in self.options.stored().keys() - system.switches:
-            takers = " or ".join(it for it in SYSTEMS if option in SYSTEMS[it].system.switches)
+            names = (it.system.name for it in SYSTEMS.values() if option in it.system.switches)
+            takers = " or ".join(dict.fromkeys(names))
             raise UsageError(f"--{option.replace('_', '-')} goes with --system {takers}")
         usual = "spans" if self.options.two_pass else "full"
         chosen = system.feature_set(usual if self.features is None else self.features, self.without)
-        return new_schema(name, chosen, self.options, self.models)
+        return new_schema(system.name, chosen, self.options, self.models)
 
     def schema_like(self, path: str) -> Schema:
         """That of a model or a `.svm` file. Only `align` may differ, as it changes no feature."""

@@ -28,6 +28,7 @@ class Alias(NamedTuple):
 class Role(NamedTuple):
     description: str  # Buyer
     function: str  # GOL
+    themes: tuple[str, ...] = ()  # what VerbNet and FrameNet call it: recipient
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,8 @@ def _roleset(element: Element, file: str) -> Roleset:
     for role in element.iterfind("roles/role"):
         number, function = role.get("n", "").upper(), role.get("f", "").upper()
         name = f"ARGM-{function}" if number == "M" else f"ARG{number}"
-        roles.setdefault(name, Role(_tidy(role.get("descr")), function))
+        themes = {_tidy(link.text).lower() for link in role.iter("rolelink")}
+        roles.setdefault(name, Role(_tidy(role.get("descr")), function, tuple(sorted(themes))))
     aliases = [Alias(_tidy(a.text), a.get("pos", "")) for a in element.iterfind("aliases/alias")]
     classes = [
         link.get("class") or link.get("vncls", "")  # vnrole is the form before version 3.4

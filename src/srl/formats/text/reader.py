@@ -44,7 +44,8 @@ class TextBlock:
         return len(self.sentences)
 
     def read(self) -> Batch:
-        words, spans, lengths, faults, markers = list[str](), list[Span](), [], {}, []
+        words, spans, markers = list[str](), list[Span](), list[int]()
+        lengths, faults = [], {}
         for number, sentence in enumerate(self.sentences):
             text, origin = sentence.reading
             found, marker = _token_spans(text, self.literal)

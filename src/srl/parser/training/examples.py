@@ -44,8 +44,10 @@ class Treebank:
     @classmethod
     def read(cls, path: str, encoding: str, share: float = 1.0, foreign: bool = False) -> Treebank:
         batches = [batch.sound() for batch in read_batches([path], None, encoding)]
-        for batch in batches:
-            batch.require_trees("to learn from")
+        if all(len(batch.treeless) == len(batch) for batch in batches):
+            for batch in batches:
+                batch.require_trees("to learn from")
+        batches = [it.take(np.setdiff1d(np.arange(len(it)), it.treeless)) for it in batches]
         return cls(batches, share, foreign)
 
 

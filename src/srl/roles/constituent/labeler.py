@@ -11,11 +11,7 @@ from srl.features.predicates import Predicates
 from srl.features.system import Examples, System
 from srl.models.file import Model
 from srl.roles.arguments import Arguments, LabelOptions
-from srl.roles.classifying import (
-    choose_arguments,
-    given_spans,
-    true_roles,
-)
+from srl.roles.classifying import Beliefs, classify, given_spans, true_roles
 from srl.roles.constituent.candidates import candidates
 from srl.roles.constituent.feature_sets import SETS, WITHOUT_WORDS
 from srl.roles.senses import gold_predicates
@@ -51,16 +47,20 @@ WORDLESS = System("wordless", CONSTITUENT, {"full": WITHOUT_WORDS}, _examples, n
 
 
 def label_constituents(predicates: Predicates, model: Model, options: LabelOptions) -> Arguments:
-    classifier = CBC.classifier(model)
     if options.given_arguments:
-        return _classify_given(predicates, classifier)
-    if options.all_nodes and not classifier.options.all_nodes:
+        return _classify_given(predicates, CBC.classifier(model))
+    return classify_constituents(predicates, model, options.all_nodes).decode()
+
+
+def classify_constituents(predicates: Predicates, model: Model, all_nodes: bool = False) -> Beliefs:
+    classifier = CBC.classifier(model)
+    if all_nodes and not classifier.options.all_nodes:
         raise ModelError(
             f"{model.name}: trained on the nodes near each predicate only; for --all-nodes, "
             "train on rows from `srl featurize --all-nodes`"
         )
     rows = candidates(predicates, classifier.options.all_nodes, classifier.options.repairs)
-    return choose_arguments(CBC, rows, model, skip_soft_filter=options.all_nodes)
+    return classify(CBC, rows, model, skip_soft_filter=all_nodes)
 
 
 def _classify_given(predicates: Predicates, classifier: Classifier) -> Arguments:

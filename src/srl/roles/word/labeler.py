@@ -19,7 +19,7 @@ from srl.features.span.rows import Proposals, Spans, Stream
 from srl.features.system import Examples, System
 from srl.models.file import Model
 from srl.roles.arguments import Arguments, LabelOptions, start_keys
-from srl.roles.classifying import choose_arguments, given_spans, true_roles
+from srl.roles.classifying import classify, given_spans, true_roles
 from srl.roles.senses import gold_predicates
 from srl.roles.word import feature_sets
 from srl.svm.classifier import NULL
@@ -158,6 +158,6 @@ def label_by_words(
     system: System[Spans], predicates: Predicates, model: Model, options: LabelOptions
 ) -> Arguments:
     if system.first_pass and system.classifier(model).options.two_pass:
-        return choose_arguments(system, _proposals(system.first_pass, predicates, model), model)
+        return classify(system, _proposals(system.first_pass, predicates, model), model).decode()
     spans, is_best = _tag(system, predicates, model, outward=False)
     return spans.take(np.flatnonzero(is_best))
