@@ -10,11 +10,13 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from srl.errors import ModelError, SrlError
+from srl.version import VERSION
 
 if TYPE_CHECKING:
-    from srl.api import Argument, Frame, Labeler, Sentence, load
+    from srl.api import Argument, Frame, Labeler, Sentence, load, rows
 
-__all__ = ["Argument", "Frame", "Labeler", "ModelError", "Sentence", "SrlError", "load"]
+__all__ = ["Argument", "Frame", "Labeler", "ModelError", "Sentence", "SrlError", "load", "rows"]
+__version__ = VERSION
 
 # Both libraries report to their makers unless told otherwise before they are imported.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")

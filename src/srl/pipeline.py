@@ -115,6 +115,11 @@ def with_syntax(batch: Batch, model: Model) -> Batch:
     return batch
 
 
+def with_missing_trees(batch: Batch) -> Batch:
+    """With the frames that it has."""
+    return around_asides(lambda it: _parsed(it, it.treeless), batch)
+
+
 def _parsed(batch: Batch, sentences: Ints, verbs: Strings | None = None) -> Batch:
     from srl.parser.runtime import Parser  # late, as it imports onnxruntime
 

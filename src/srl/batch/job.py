@@ -56,9 +56,8 @@ class Job:
             data = batch if _repeated_bytes(batch) > _LARGE else self.format.write(batch)
         except SrlError as error:
             return error
-        wordless = np.flatnonzero(np.diff(batch.trees.first_word) == 0).tolist()
         faults = [batch.faults[sentence] for sentence in sorted(batch.faults)]
-        return BlockOutput(data, len(batch), faults, len(set(wordless) - batch.faults.keys()))
+        return BlockOutput(data, len(batch), faults, int(batch.unparsed.sum()))
 
 
 def _repeated_bytes(batch: Batch) -> int:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from srl.batch.job import Job
-from srl.batch.sources import Source
+from srl.batch.sources import Reader, Source
 from srl.batch.stream import Event, answer_locally, answer_on, requests
 from srl.errors import SrlError, describe
 from srl.files.atomic import COMPRESSED, atomic_output, refuse_overwrite
@@ -133,7 +133,8 @@ class Run:
         if Path(path).is_fifo() or Path(path).is_char_device():
             return ""
         Path(path).open("rb").close()  # refuses a folder
-        return checksum(self.source.files(path), settings)
+        is_named = isinstance(self.source, Reader) and path in self.source.named
+        return checksum(self.source.files(path), settings + ascii(path) * is_named)
 
     def _events(self, inputs: Sequence[str], restart: bool) -> closing[Any]:
         wanted = requests(inputs, self.source, restart)

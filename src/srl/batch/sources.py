@@ -1,13 +1,16 @@
 """How a run gets the blocks of an input."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Protocol
 
 from srl.errors import ModelError, SrlError
 from srl.formats.alignment import with_trees
+from srl.formats.documents.names import FieldNames
 from srl.formats.inputs import detect_kind, read_batches, read_blocks
 from srl.models.file import open_model
 from srl.syntax.batch import Batch, Block
@@ -25,13 +28,15 @@ class Source(Protocol):
 
 @dataclass(frozen=True)
 class Reader:
-    """Trees, columns or text, from one file."""
+    """Trees, columns, documents or text, from one file."""
 
     kind: str | None = None
     encoding: str = "utf-8"
+    fields: FieldNames | None = None
+    named: frozenset[str] = field(default=frozenset(), repr=False)  # text files whose path is an id
 
     def __call__(self, path: str) -> Iterator[Block]:
-        return read_blocks(path, self.kind, self.encoding)
+        return read_blocks(path, self.kind, self.encoding, self.fields, path in self.named)
 
     def files(self, path: str) -> Sequence[str | Path]:
         return [path]
@@ -102,10 +107,35 @@ def _with_entities(batch: Batch, entities: dict[int, list[str]]) -> Batch:
     return replace(batch, entities=Strings.of(t for number in numbers for t in entities[number]))
 
 
-def source_for(kind: str | None, encoding: str, trees: str | None, model: Path) -> Source:
-    if trees is not None:
-        return ColumnsWithTrees(trees, kind, encoding)
-    return Featurized(str(model)) if kind == "libsvm" else Reader(kind, encoding)
+def with_folders_opened(
+    inputs: Sequence[str], outputs: Sequence[str]
+) -> tuple[list[str], frozenset[str]]:
+    """The inputs with each folder's files in its place, and those files.
+
+    Hidden files and folders are left out, and so are this run's own outputs.
+    """
+    own = {os.path.realpath(path) for path in outputs}
+    paths, found = list[str](), set[str]()
+    for path in inputs:
+        if path != "-" and Path(path).is_dir():
+            files = list(_files_under(path, own))
+            found.update(files)
+            paths += files
+        else:
+            paths.append(path)
+    return paths, frozenset(found)
+
+
+def _files_under(folder: str, seen: set[str]) -> Iterator[str]:
+    """In order of their names. `seen` keeps a link from leading in a circle."""
+    seen = seen | {os.path.realpath(folder)}
+    for entry in sorted(os.scandir(folder), key=attrgetter("name")):
+        if entry.name.startswith(".") or os.path.realpath(entry) in seen:
+            continue
+        if entry.is_dir():
+            yield from _files_under(entry.path, seen)
+        elif entry.is_file():
+            yield entry.path
 
 
 def are_libsvm(paths: Sequence[str], encoding: str) -> bool:

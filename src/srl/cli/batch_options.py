@@ -6,6 +6,7 @@ import os
 import stat
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -17,6 +18,7 @@ from srl.cli.progress import progress
 if TYPE_CHECKING:
     from srl.batch.job import Task
     from srl.batch.sources import Source
+    from srl.formats.documents.names import FieldNames
     from srl.formats.outputs import Format
 
 
@@ -33,14 +35,39 @@ class BatchOptions(NamedTuple):
     def to_terminal(self) -> bool:
         return self.output_dir is None and is_terminal(self.output)
 
-    def format(self, name: str | None, frames: str | None = None) -> Format:
+    def format(self, name: str | None, frames: str | None, meanings: bool) -> Format:
         """The format that `format_options` chose, by default text on a terminal and else conll."""
-        return choose_format(name or ("text" if self.to_terminal else "conll"), frames)
+        from srl.formats.outputs import FORMATS
+
+        layout = FORMATS[name or ("text" if self.to_terminal else "conll")]
+        if (frames is not None or meanings) and not layout.explains:
+            others = ", ".join(it.name for it in FORMATS.values() if it.explains)
+            option = "--meanings" if meanings else "--frames"
+            raise click.UsageError(f"{layout.name} has no place for {option}; use one of {others}")
+        return layout.with_frames(frames).styled(meanings=meanings)
+
+    def reader(
+        self, kind: str | None, names_files: bool = False, fields: FieldNames | None = None
+    ) -> tuple[BatchOptions, Source]:
+        """These options with each folder's files as inputs, and their reader."""
+        from srl.batch.sources import Reader, with_folders_opened
+        from srl.formats.inputs import INPUTS
+
+        outputs = [self.output_dir or ("/dev/stdout" if self.output == "-" else self.output)]
+        inputs, named = with_folders_opened(self.inputs, outputs)
+        if (
+            named
+            and self.output_dir
+            and os.path.realpath(self.output_dir) in map(os.path.realpath, self.inputs)
+        ):
+            raise click.UsageError("--output-dir is the folder to be read; name another")
+        share_output = len(inputs) > 1 and not self.output_dir
+        if kind and INPUTS[kind].is_text and (names_files or share_output):
+            named |= {path for path in inputs if path != "-" and Path(path).is_file()}
+        return self._replace(inputs=tuple(inputs)), Reader(kind, self.encoding, fields, named)
 
     def run(self, task: Task, source: Source, layout: Format) -> None:
         """Do the run, and exit 1 after it if any sentence or input was damaged."""
-        from pathlib import Path
-
         from srl.batch.job import Job
         from srl.batch.runner import Run
 
@@ -60,14 +87,6 @@ class BatchOptions(NamedTuple):
 def is_terminal(output: str) -> bool:
     descriptor = {"-": 1, "/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2}.get(output)
     return output.startswith(("/dev/tty", "/dev/pts/")) or os.isatty(descriptor or -1)
-
-
-def choose_format(name: str, frames: str | None) -> Format:
-    from srl.formats.outputs import FORMATS
-
-    if frames is not None and not FORMATS[name].explains:
-        raise click.UsageError(f"{name} has no place for --frames; use jsonl, text or html")
-    return FORMATS[name].with_frames(frames)
 
 
 def fitted(layout: Format, output: str) -> Format:
@@ -116,13 +135,17 @@ def batch_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def format_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add --format and --frames, passed as `format_name` and `frames`."""
+    """Add --format, --meanings and --frames, the first passed as `format_name`."""
     command = click.option(
         "--frames",
         type=click.Path(file_okay=False),
         metavar="DIR",
-        help="Say what rolesets and roles mean (jsonl, text, html), from a checkout of the "
-        "PropBank frame files.",
+        help="Take the meanings from a checkout of the PropBank frame files, not the bundled ones.",
+    )(command)
+    command = click.option(
+        "--meanings",
+        is_flag=True,
+        help="Say what rolesets and roles mean in jsonl too, as text, html and the table do.",
     )(command)
     return click.option(
         "--format",

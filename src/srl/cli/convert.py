@@ -51,9 +51,9 @@ def command(
 ) -> None:
     """Convert roles, trees or words from one layout to another.
 
-    Reads bracketed trees, propbank-release, CoNLL-2005 and CoNLL-2012 columns, bio, jsonl and
-    PropBank pointer files. A proposition that does not fit its tree, or a skeleton's sentence
-    that does not fit its words, is left out and reported; that is no error.
+    Reads bracketed trees, propbank-release, CoNLL-2005, 2009 and 2012 columns, CoNLL-U, bio,
+    jsonl and PropBank pointer files. A proposition that does not fit its tree, or a skeleton's
+    sentence that does not fit its words, is left out and reported; that is no error.
 
     \b
     Examples:
@@ -66,6 +66,12 @@ def command(
         raise click.UsageError("--treebank reads pointer files, so leave out --input")
     from srl.formats.conversion import convert
     from srl.formats.outputs import FORMATS
+    from srl.syntax.batch import Batch
+
+    def parse(batch: Batch) -> Batch:
+        from srl.pipeline import with_missing_trees  # late, as few formats need it
+
+        return with_missing_trees(batch)
 
     layout = fitted(FORMATS[format_name], output)
     with progress("sentences", shown=output != "-") as advance:
@@ -74,6 +80,7 @@ def command(
             output,
             layout,
             report,
+            parse=parse,
             kind=kind,
             treebank=treebank,
             words=words,

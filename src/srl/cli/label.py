@@ -15,15 +15,22 @@ from srl.cli.training_options import PROBABILITY
 @click.option(
     "--system",
     type=options.system_names(labelers_only=True),
-    help="The bundled model: constituent by constituent (the default), word by word on a tree, "
-    "or word by word with no tree.",
+    help="The bundled model. The default is cbc for a sentence with a tree, and hybrid for one "
+    "without. chunker1 and chunker2 label word by word, with a tree and with none.",
 )
 @click.option(
     "--input",
     "kind",
     type=options.input_names("libsvm"),
-    help="What the input is. trees, conll and libsvm are told apart by content. text is running "
-    "text, lines is a sentence a line, and tokens is a sentence a line split only at spaces.",
+    help="What the input is. trees, conll, libsvm and documents (CSV, TSV or JSON lines) are told "
+    "apart by content or name. text is running text, lines is a sentence a line, and tokens is a "
+    "sentence a line split only at spaces.",
+)
+@click.option("--text-field", metavar="NAME", help="The field with a document's text, if not text.")
+@click.option(
+    "--id-field",
+    metavar="NAME",
+    help="The field with a document's id, if not id. Without one, records are numbered from 1.",
 )
 @click.option(
     "--predicates",
@@ -65,31 +72,41 @@ def command(
     model: str | None,
     system: str | None,
     kind: str | None,
+    text_field: str | None,
+    id_field: str | None,
     predicates: Literal["all", "verbs", "given"],
     arguments: str,
     trees: str | None,
     threshold: float,
     all_nodes: bool,
     format_name: str | None,
+    meanings: bool,
     frames: str | None,
 ) -> None:
-    """Label the semantic roles in trees, columns or text.
+    """Label the semantic roles in trees, columns, documents or text.
 
-    A .svm file from featurize carries its own predicates. A libsvm file from elsewhere gets one
-    class label a line, from the plain classifier named by --model.
+    A folder stands for its files, at any depth, and each text file there is a document. A .svm
+    file from featurize carries its own predicates. A libsvm file from elsewhere gets one class
+    label a line, from the plain classifier named by --model.
 
     \b
     Examples:
       srl label < parses.mrg
+      srl label articles.csv --format csv -o events.csv
       srl label --input text --format jsonl article.txt
       srl label --model my.model --predicates given dev.conll > pred.conll
     """
-    from srl.batch.sources import are_libsvm, source_for
+    from srl.batch.sources import ColumnsWithTrees, Featurized, are_libsvm
     from srl.batch.tasks import Labelling
+    from srl.formats.documents.names import FieldNames
     from srl.formats.inputs import INPUTS
     from srl.models.file import PLAIN, open_model
     from srl.roles.arguments import LabelOptions
 
+    if text_field is not None or id_field is not None:
+        if kind not in (None, "documents"):
+            raise click.UsageError("--text-field and --id-field go with --input documents")
+        kind = "documents"
     if kind is None and are_libsvm(batch.inputs, batch.encoding):
         kind = "libsvm"
     if trees is not None and (len(batch.inputs) > 1 or kind not in (None, "conll")):
@@ -113,5 +130,11 @@ def command(
     task = Labelling(
         path, LabelOptions(predicates, arguments == "given", all_nodes, threshold), system
     )
-    source = source_for(kind, batch.encoding, trees, task.path)
-    return batch.run(task, source, batch.format(format_name, frames))
+    layout = batch.format(format_name, frames, meanings)
+    if trees is not None:
+        return batch.run(task, ColumnsWithTrees(trees, kind, batch.encoding), layout)
+    if kind == "libsvm":
+        return batch.run(task, Featurized(str(task.path)), layout)
+    fields = FieldNames("text" if text_field is None else text_field, id_field)
+    batch, reader = batch.reader(kind, layout.names_files, fields)
+    return batch.run(task, reader, layout)

@@ -32,9 +32,9 @@ def command(batch: BatchOptions, kind: str, model: str | None) -> None:
     """
     from pathlib import Path
 
-    from srl.batch.sources import Reader
     from srl.batch.tasks import Parsing
     from srl.formats.outputs import FORMATS
 
     task = Parsing() if model is None else Parsing(Path(model).absolute())
-    batch.run(task, Reader(kind, batch.encoding), FORMATS["trees"])
+    batch, reader = batch.reader(kind)
+    batch.run(task, reader, FORMATS["trees"])

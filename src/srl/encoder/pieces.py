@@ -128,7 +128,8 @@ def split_words(tokenizer: Tokenizer, words: Strings, first_word: Ints) -> Piece
     """The pieces of a batch of sentences. Every word has at least one."""
     words = words.compact()
     opening, closing, unknown = (mark(tokenizer, name) for name in ("CLS", "SEP", "UNK"))
-    tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
+    if not tokenizer.encode_special_tokens:  # set once, as other threads may be using it
+        tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
     plain = list(map(_plain, words.table))
     if isinstance(tokenizer.pre_tokenizer, ByteLevel):
         plain = list(map(_spaced, plain))

@@ -26,14 +26,17 @@ class ScoredArguments:
         """The arguments of the `scored` frames, without V.
 
         A C- piece continues the last span of its role, or else stands for that role itself.
+        On heads, each labelled word counts alone, as in CoNLL-2009.
         """
         spans = np.flatnonzero(scored[frames.frame] & ~frames.roles.isin(PREDICATE_ROLES))
-        roles = frames.roles.map(lambda role: role.removeprefix("C-")).compact()
+        roles = frames.roles.map(
+            lambda role: role.removeprefix("C-" * (not frames.on_heads))
+        ).compact()
         group = frames.frame[spans] * len(roles.table) + roles.ids[spans]
         order = np.argsort(group, kind="stable")
         spans, group = spans[order], group[order]
         begins = ~frames.roles.take(spans).test(lambda role: role.startswith("C-"))
-        begins |= np.diff(group, prepend=-1) != 0
+        begins |= frames.on_heads | (np.diff(group, prepend=-1) != 0)
         first, predicate = spans[begins], frames.predicate[frames.frame[spans]]
         return cls(
             frames.frame[first],

@@ -23,6 +23,7 @@ from srl.evaluation.matching import (
 from srl.syntax.arrays import Flags, Ints, owners
 from srl.syntax.batch import Batch
 from srl.syntax.frames import Frames
+from srl.syntax.governors import on_heads
 from srl.syntax.strings import Strings
 from srl.syntax.styles import one_style
 from srl.syntax.trees import NO_TAG
@@ -43,6 +44,7 @@ class RoleScores:
         if predicates not in ("all", "verbs", "gold"):
             raise ValueError(f"predicates must be all, verbs or gold, not {predicates!r}")
         self.chosen, self.align = predicates, align
+        self.by_heads = False  # since a dependency file has nothing more
         self.sentences = 0
         self.unparsed = 0
         self.perfect = 0
@@ -60,7 +62,11 @@ class RoleScores:
         """Count the pair, and return its `outcomes`."""
         shift = word_shift(gold, predicted)
         gold_frames, frames = _frames(gold), _frames(predicted)
-        if self.align:
+        if gold_frames.on_heads or frames.on_heads:
+            self.by_heads = True  # spans are cut down by the other file's dependencies
+            gold_frames = on_heads(gold_frames, gold if shift.any() else predicted)
+            frames = on_heads(frames, predicted if shift.any() else gold)
+        elif self.align:
             gold_frames = _aligned(gold_frames, gold, predicted, shift)
         gold_sentence, sentence = owners(gold.first_frame), owners(predicted.first_frame)
         word = frames.predicate + shift[sentence]
@@ -135,8 +141,9 @@ class RoleScores:
 
     def report(self) -> Report:
         propositions = self.predicates.correct + self.predicates.missed
+        measure = "heads" if self.by_heads else "conll-2005"
         result = {
-            "signature": f"roles|conll-2005|predicates:{self.chosen}{'|aligned' * self.align}",
+            "signature": f"roles|{measure}|predicates:{self.chosen}{'|aligned' * self.align}",
             "sentences": self.sentences,
             "unparsed": self.unparsed,
             **self._tasks(core=False),

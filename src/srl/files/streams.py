@@ -41,7 +41,12 @@ def source_name(source: Input) -> str:
 
 
 def read_chunks(source: Input, encoding: str = "utf-8") -> Iterator[bytes]:
-    """The input as UTF-8 with plain newlines. An empty chunk says that it is idle.
+    """As `raw_chunks`, with plain newlines."""
+    return with_newlines(raw_chunks(source, encoding))
+
+
+def raw_chunks(source: Input, encoding: str = "utf-8") -> Iterator[bytes]:
+    """The input as UTF-8. An empty chunk says that it is idle.
 
     `source` is a path, `-` or an open binary stream. Bytes that are not valid in the encoding
     come out as invalid UTF-8, for the reader of their record to report.
@@ -70,7 +75,7 @@ def read_chunks(source: Input, encoding: str = "utf-8") -> Iterator[bytes]:
             )
         if head := head.removeprefix(codecs.BOM_UTF8):
             chunks = chain([head], chunks)
-        yield from _with_newlines(chunks)
+        yield from chunks
 
 
 def read_lines(source: Input, encoding: str = "utf-8") -> list[str]:
@@ -147,7 +152,7 @@ def _decompressed(head: bytes, chunks: Iterator[bytes], name: str) -> Iterator[b
         raise SrlError(f"{name}: the compressed data is damaged or cut off ({error})") from None
 
 
-def _with_newlines(chunks: Iterator[bytes]) -> Iterator[bytes]:
+def with_newlines(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """CR, CR LF and the CR CR LF of a file converted twice all become LF."""
     held = b""
     for chunk in chunks:

@@ -23,6 +23,7 @@ def convert(
     layout: Format,
     report: Callable[[str], None],
     *,
+    parse: Callable[[Batch], Batch] = lambda batch: batch,
     kind: str | None = None,
     treebank: str | None = None,
     words: str | None = None,
@@ -33,6 +34,7 @@ def convert(
 
     `treebank` holds the trees of pointer files, and by default is the folder of the inputs.
     `words` holds the words of skeletons. What is damaged or left out is told to `report`.
+    `parse` supplies missing trees to a format that reads syntax.
     """
     read: list[str | Path] = [*inputs]
     batches: Iterable[Batch]
@@ -57,6 +59,8 @@ def convert(
             _check_enough(batch, layout)
             for _, fault in sorted(batch.faults.items()):
                 report(fault)
+            if layout.reads_syntax and len(batch.treeless):
+                batch = parse(batch)
             stream.write(layout.styled(spill=stream.write).write(batch))
             layout = layout.styled(after=batch.documents[-1] if batch.documents else "-")
             stream.flush()

@@ -11,6 +11,12 @@ from srl.formats.columns.layouts import CONLL_2012, PROPBANK, PROPS, Layout, fin
 _HEAD_BYTES = 1 << 16
 _COMMENT = re.compile(rb"#(?!\S*+\s++\d++\s++\d++\s)|-DOCSTART-\s").match
 _JSON = re.compile(rb'\s*+\{\s*+"[^"\n]++"\s*+:').match
+_JSON_ARRAY = re.compile(rb'\s*+(?:\[\s*+)?\{\s*+"[^"\n]++"\s*+:').match
+_WORDS = re.compile(rb'"words"\s*+:\s*+\[|^\{"sentence": \d++, .{60000}').search
+_DEPENDENCIES = re.compile(  # a first word, with a governor or features in its seventh column
+    rb"1(?:-\d++)?(?:(?:\t[^\t]++){5}\t|(?: ++\S++){5} ++)(?:\d++|_|[^\s=]++=\S++)(?:\s++\S++){3}"
+).match
+_OPENS_TREE = re.compile(rb"\s*+(?:\*x\*|\( ?[A-Z\d]*+\s*+\()").match
 _LIBSVM = re.compile(rb"\s*+[-+]?\d[\d.]*+(?:[ \t]++\d++:[-+.\deE]++)++\s*+(?:#|\Z)").match
 _BRACKET_CELL = re.compile(rb"\([A-Z][-A-Z\d]{0,20}+\*").search
 _TREE = re.compile(
@@ -24,8 +30,9 @@ _TREE = re.compile(
 def detect(chunks: Iterator[bytes]) -> tuple[Layout | str | None, Iterator[bytes]]:
     """What the input holds, and all of its chunks.
 
-    It holds a `Layout`, "columns" in no known layout, "jsonl", "libsvm", "trees" (or else plain
-    text), or None if it is blank. An idle input is awaited only until a sentence has a known form.
+    It holds a `Layout`, "columns" in no known layout, "dependencies", "jsonl", "documents" in JSON,
+    "libsvm", "trees" (or else plain text), or None if it is blank.
+    An idle input is awaited only until a sentence has a known form.
     """
     seen, size = list[bytes](), 0
     for chunk in chunks:
@@ -44,6 +51,8 @@ def detect(chunks: Iterator[bytes]) -> tuple[Layout | str | None, Iterator[bytes
 
 def _content(head: bytes, whole: bool = True, idle: bool = False) -> Layout | str | None:
     """`whole` is False if the head's last sentence is cut short."""
+    if _JSON_ARRAY(head) and not _JSON(head.lstrip().partition(b"\n")[0]):
+        return "documents"
     *lines, partial = head.split(b"\n")
     rows: list[list[str]] = []
     likely: Layout | None = None
@@ -62,12 +71,31 @@ def _content(head: bytes, whole: bool = True, idle: bool = False) -> Layout | st
         else:
             rows.append([field.decode(errors="replace") for field in line.split()])
     if likely or idle:
-        return likely or _line_kind(partial)
+        kind = _line_kind(partial)  # a record's "words" may be yet to come
+        return likely or (None if kind == "documents" else kind)
     return "columns" if _BRACKET_CELL(head) else None
 
 
 def _line_kind(line: bytes) -> str | None:
-    return "jsonl" if _JSON(line) else "trees" if _TREE(line) else None
+    if _JSON(line):
+        return "jsonl" if _WORDS(line) else "documents"
+    return "dependencies" if _DEPENDENCIES(line) else "trees" if _TREE(line) else None
+
+
+def begins_with_roles(head: bytes) -> bool:
+    """Whether the first row is a role file's, and so neither a table's header nor prose."""
+    line = next((it for it in head.splitlines() if it.strip() and not _COMMENT(it)), b"")
+    content = _content(line + b"\n\n", whole=False)
+    return (
+        content == "dependencies"
+        or (isinstance(content, Layout) and content != PROPS)
+        or (content == PROPS and b"*" in line)
+    )
+
+
+def is_prose(head: bytes) -> bool:
+    """Whether a file whose name says nothing begins like none of the other inputs."""
+    return not (_OPENS_TREE(head) or _JSON_ARRAY(head) or begins_with_roles(head))
 
 
 def _damaged_layout(rows: list[list[str]]) -> Layout | None:

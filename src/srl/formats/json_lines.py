@@ -14,6 +14,7 @@ import numpy as np
 from srl.formats import limits
 from srl.formats.columns.reader import long_role
 from srl.formats.columns.scanning import RowSplitter
+from srl.formats.places import find_words
 from srl.formats.records import Records, cut_blocks
 from srl.models.meanings import frame_files
 from srl.syntax.arrays import Ints, offsets, owners
@@ -23,7 +24,6 @@ from srl.syntax.strings import Strings
 from srl.syntax.trees import Trees
 
 BLOCK_BYTES = 2 << 20
-_FARTHEST_WORD = 300  # characters of spaces and markup before a word
 
 Token = Annotated[str, msgspec.Meta(min_length=1)]
 Position = Annotated[int, msgspec.Meta(ge=0, le=2**31)]
@@ -51,6 +51,8 @@ class _Sentence(msgspec.Struct, gc=False):
     frames: list[_Frame] = []
     text: str | None = None
     error: str | None = None
+    document: str | int | None = None
+    offset: Annotated[int, msgspec.Meta(ge=0, le=2**62)] = 0
 
 
 _decode = msgspec.json.Decoder(_Sentence, strict=False).decode
@@ -78,6 +80,14 @@ def read_json(records: Records) -> Batch:
     batch = Batch.of_words(
         trees, records.source, records.lines, frames=frames, faults=faults, old_faults=told
     )
+    if any(sentence.document is not None for sentence in sentences):
+        batch = replace(
+            batch,
+            documents=Strings.of(
+                "-" if it.document is None else str(it.document) for it in sentences
+            ),
+            offsets=_integers(-1 if it.document is None else it.offset for it in sentences),
+        )
     if all(sentence.text is None for sentence in sentences):
         return batch
     places = chain.from_iterable(chain.from_iterable(map(_places, sentences)))
@@ -87,11 +97,7 @@ def read_json(records: Records) -> Batch:
 
 def _places(sentence: _Sentence) -> list[list[int]]:
     """Each word's place in the text: by its spans where they tell, and else by a search."""
-    text, places, at = sentence.text or "", [], 0
-    for word in sentence.words:
-        start = text.find(word, at, at + len(word) + _FARTHEST_WORD)
-        places.append([at, at] if start < 0 else [start, start + len(word)])
-        at = places[-1][1]
+    places = find_words(sentence.words, sentence.text or "")
     for span in (span for frame in sentence.frames for span in frame.arguments):
         if span.char_start is not None and span.char_end is not None:
             places[span.start][0], places[span.end - 1][1] = span.char_start, span.char_end
@@ -103,7 +109,7 @@ def _sentence(line: bytes) -> _Sentence:
     sentence = _decode(line)
     length, longest = len(sentence.words), limits.MAX_TOKEN_BYTES
     if not length and sentence.error is None and b'"words"' not in line:
-        raise ValueError('it has no "words"; for plain text, use --input text')
+        raise ValueError('it has no "words"; for records of text, use --input documents')
     if length > limits.MAX_WORDS:
         raise ValueError(limits.TOO_MANY_WORDS)
     if len(line) > longest and any(len(word.encode()) > longest for word in sentence.words):

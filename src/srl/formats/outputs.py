@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from srl.formats.propbank.framesets import frames_folder
-from srl.formats.writers import columns, conversions, html
+from srl.formats.writers import columns, conversions, html, table
+from srl.formats.writers.allennlp import write_allennlp
+from srl.formats.writers.conllu import write_conllu
 from srl.formats.writers.display import visible
 from srl.formats.writers.jsonl import write_jsonl
 from srl.formats.writers.style import Style
@@ -33,6 +35,8 @@ class Format:
     escapes: bool = False  # it never passes on a control character, wherever it goes
     needs_words: bool = True
     needs_trees: bool = False
+    reads_syntax: bool = False  # `srl convert` parses for it the sentences that have no tree
+    names_files: bool = False  # even a lone text file is a document, with its path as its id
     style: Style = field(default_factory=Style)
     terminal: bool = False
 
@@ -83,7 +87,7 @@ _TABLE = (
         'A JSON record a sentence, with "sentence", "words" and "frames". A frame has "predicate", '
         '"lemma", "roleset", its own "spans" and its "arguments"; each of those has "role", '
         '"start", "end", "text" and "confidence". Spans count words from 0, end exclusive. A '
-        'damaged sentence carries "error".',
+        'damaged sentence carries "error", and a document\'s carries "document" and "offset".',
         explains=True,
         escapes=True,
     ),
@@ -111,6 +115,36 @@ _TABLE = (
         html.FOOTER,
         explains=True,
         escapes=True,
+    ),
+    *(
+        Format(
+            name,
+            f".{name}",
+            partial(table.write_table, delimiter),
+            f"A row for each event, with {between} between fixed columns: the predicate, its "
+            "arguments and their heads, and whether it is negated or a question.",
+            table.header(delimiter),
+            explains=True,
+            reads_syntax=True,
+            names_files=True,
+        )
+        for name, delimiter, between in [("csv", ",", "commas"), ("tsv", "\t", "tabs")]
+    ),
+    Format(
+        "conllu",
+        ".conllu",
+        write_conllu,
+        "CoNLL-U with the columns of Universal Propositions 1.0: a roleset, and for each predicate "
+        "a column with its roles on their heads. CoNLL-U input keeps its columns and comments.",
+        reads_syntax=True,
+    ),
+    Format(
+        "allennlp",
+        ".jsonl",
+        write_allennlp,
+        'AllenNLP\'s JSON record for each sentence, with "words" and "verbs".',
+        escapes=True,
+        reads_syntax=True,
     ),
     Format(
         "conll2005",

@@ -101,3 +101,8 @@ def gold_frames(batch: Batch) -> Frames:
     if batch.frames is None:
         raise SrlError(f"{batch.source}: no predicates are marked here; this needs role columns")
     return batch.frames
+
+
+def require_spans(batch: Batch) -> None:
+    if batch.frames and batch.frames.on_heads:
+        raise SrlError(f"{batch.source}: marks only the heads of arguments; this needs their spans")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -20,8 +20,8 @@ from srl.syntax.trees import Trees
 class Batch:
     """What readers make, labelers add to and writers write.
 
-    A sentence with no words is either in `faults` (damaged, or past a limit) or was left
-    unparsed by the user's parser, which is no error.
+    A sentence with no words is in `faults` (damaged, or past a limit), or else stands for an empty
+    document or was left unparsed by the user's parser, neither of which is an error.
     """
 
     trees: Trees
@@ -35,12 +35,16 @@ class Batch:
     lacks_tree: Flags | None = None  # it has words, but they are flat, chunked or without real tags
     lost_words: Ints | None = None  # how many a sentence with none should have had; 0 if unknown
     documents: Strings | None = None
+    offsets: Ints | None = None  # of `texts` in documents that were read whole; -1 if unknown
+    opens_document: Flags | None = None
+    conllu: Strings | None = None  # a dependency file's comments, and ten columns of its rows
     numbers: Ints | None = None  # a column file's own numbering
     texts: Sequence[str | None] | None = None  # as typed
     # Per word
     entities: Strings | None = None  # IOB2: B-PERSON
     char_start: Ints | None = None  # within its sentence's text
     char_end: Ints | None = None
+    governors: Ints | None = None  # a dependency file's HEAD: from 1, 0 at the root, -1 if unknown
     is_aside: Flags | None = None  # it keeps its place but is not read: a bullet, or a space
 
     @classmethod
@@ -64,6 +68,13 @@ class Batch:
     def treeless(self) -> Ints:
         """The sentences that lack a tree."""
         return np.flatnonzero(() if self.lacks_tree is None else self.lacks_tree)
+
+    @property
+    def unparsed(self) -> Flags:
+        """Per sentence, whether it has no words, yet is neither damaged nor an empty document."""
+        result = np.diff(self.trees.first_word) == 0
+        result[[*self.faults, *self.old_faults]] = False
+        return result if self.offsets is None else result & (self.offsets < 0)
 
     def require_trees(self, purpose: str) -> None:
         for sentence in self.treeless[:1].tolist():
@@ -104,6 +115,19 @@ class Batch:
             **columns,
         )
 
+    def compact(self) -> Batch:
+        """Without the strings that only other sentences used."""
+
+        def compacted(whole: Any) -> Any:
+            values = {it.name: getattr(whole, it.name) for it in fields(whole)}
+            return replace(
+                whole,
+                **{name: it.compact() for name, it in values.items() if isinstance(it, Strings)},
+            )
+
+        frames = None if self.frames is None else compacted(self.frames)
+        return replace(compacted(self), trees=compacted(self.trees), frames=frames)
+
     def updated(self, *parts: tuple[Ints, Batch]) -> Batch:
         """With the trees and frames of some sentences replaced by those of other batches.
 
@@ -121,6 +145,8 @@ class Batch:
         merged = Batch(trees, self.source, np.zeros(len(trees), np.intp), frames=frames).take(
             source
         )
+        if merged.frames and all(it.frames and it.frames.on_heads for _, it in parts):
+            merged = replace(merged, frames=replace(merged.frames, on_heads=True))
         has_frames = any(batch.frames is not None for batch in (self, *(part for _, part in parts)))
         lacks_tree = None if self.lacks_tree is None else self.lacks_tree & (source < len(self))
         return replace(
@@ -131,8 +157,17 @@ class Batch:
         )
 
 
-_PER_SENTENCE = ("lines", "lacks_tree", "lost_words", "documents", "numbers")
-_PER_WORD = ("entities", "char_start", "char_end", "is_aside")
+_PER_SENTENCE = (
+    "lines",
+    "lacks_tree",
+    "lost_words",
+    "documents",
+    "offsets",
+    "opens_document",
+    "conllu",
+    "numbers",
+)
+_PER_WORD = ("entities", "char_start", "char_end", "governors", "is_aside")
 
 
 class Block(Protocol):

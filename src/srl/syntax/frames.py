@@ -11,6 +11,7 @@ from srl.syntax.arrays import Floats, Ints, offsets, owners, ranges
 from srl.syntax.strings import Strings
 
 PREDICATE_ROLES = frozenset({"V", "C-V"})
+AUXILIARIES = frozenset({"be.03", "become.03", "do.01", "get.24", "have.01"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +31,18 @@ class Frames:
     end: Ints
     confidence: Floats  # per span; 1 when the source gives none
     given: Strings | None = None  # per frame, the roleset with which the input gave the predicate
+    on_heads: bool = False  # each span is only its argument's head, as a dependency file has it
 
     @classmethod
     def empty(cls) -> Frames:
-        none, names = np.empty(0, np.intp), Strings.of([])
-        return cls(none, names, names, offsets(none), names, none, none, np.empty(0, np.float32))
+        return cls.at(np.empty(0, np.intp))
+
+    @classmethod
+    def at(cls, predicates: Ints) -> Frames:
+        """Predicates of which nothing more is known."""
+        none, names = predicates[:0], Strings(0 * predicates, ["-"][: len(predicates)])
+        first, roles = offsets(0 * predicates), Strings(none, [])
+        return cls(predicates, names, names, first, roles, none, none, np.empty(0, np.float32))
 
     @classmethod
     def concatenate(cls, one: Frames, other: Frames, shift: int) -> Frames:
@@ -65,6 +73,10 @@ class Frames:
         """Per frame, the roleset's stem: take_over."""
         return self.rolesets.map(lambda roleset: roleset.rpartition(".")[0] or roleset)
 
+    def without_auxiliaries(self) -> Frames:
+        arguments = np.bincount(self.frame, ~self.roles.isin(PREDICATE_ROLES), len(self))
+        return self.take(np.flatnonzero(~self.rolesets.isin(AUXILIARIES) | (arguments > 0)))
+
     def take(self, frames: Ints, shift: Ints | None = None) -> Frames:
         """The chosen frames, each moved by its `shift` in words."""
         shift = np.zeros_like(frames) if shift is None else shift
@@ -80,4 +92,5 @@ class Frames:
             self.end[spans] + moved,
             self.confidence[spans],
             None if self.given is None else self.given.take(frames),
+            self.on_heads,
         )

@@ -12,6 +12,7 @@ from srl.formats.alignment import with_trees
 from srl.formats.inputs import read_batches
 from srl.models.file import Model, Part
 from srl.pipeline import with_syntax
+from srl.roles.arguments import require_spans
 from srl.svm.classifier import FILTER
 from srl.svm.dataset import Dataset, Schema
 from srl.syntax.batch import Batch
@@ -50,6 +51,7 @@ class Corpus:
             if trees:
                 batches = with_trees(batches, read_batches([trees], "trees", self.encoding))
             for read in batches:
+                require_spans(read)
                 batch = unmasked(read.sound())
                 if self.per_roleset is not None:
                     batch = sampled(batch, Lookups(support).lexicon, self.per_roleset)

@@ -15,7 +15,7 @@ from srl.features.sentences import MASK, normal_form
 from srl.features.values import NONE, string_codes
 from srl.formats.propbank.framesets import Roleset
 from srl.models.file import Model
-from srl.models.meanings import Meaning, meanings_part
+from srl.models.meanings import meanings_part
 from srl.roles.arguments import gold_frames
 from srl.syntax.arrays import offsets
 from srl.syntax.batch import Batch
@@ -199,10 +199,5 @@ def _fields(name: str, frame: Roleset | None, file: str) -> tuple[str, ...]:
 
 
 def meanings_model(rolesets: Iterable[Roleset]) -> Model:
-    meanings = {
-        it.id: Meaning(
-            it.file, it.name, {name: role.description for name, role in it.roles.items()}
-        )
-        for it in rolesets
-    }
+    meanings = {roleset.id: roleset.meaning for roleset in rolesets}
     return Model("meanings", {"meanings": meanings_part(meanings)})

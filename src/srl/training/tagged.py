@@ -8,7 +8,7 @@ import numpy as np
 from srl.formats.inputs import read_batches
 from srl.parser.runtime import Parser
 from srl.pipeline import refuse_skeletons
-from srl.roles.arguments import gold_frames
+from srl.roles.arguments import gold_frames, require_spans
 from srl.roles.hybrid.training.examples import Corpus
 from srl.roles.hybrid.training.lessons import read_lessons
 from srl.syntax.batch import Batch
@@ -20,6 +20,7 @@ def read_tagged(path: str, encoding: str) -> Iterator[Batch]:
     for batch in read_batches([path], "conll", encoding):
         gold_frames(batch.sound())
         refuse_skeletons(batch)
+        require_spans(batch)
         trees = batch.trees
         untagged = np.unique(trees.sentence[trees.tags.isin({NO_TAG, "-", "_"})])
         if len(untagged):

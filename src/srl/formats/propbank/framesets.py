@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from srl.errors import SrlError
+from srl.models.meanings import Meaning, bundled_meaning
 from srl.syntax.frames import Frames
 from srl.syntax.strings import Strings
 
@@ -40,6 +41,12 @@ class Roleset:
     roles: dict[str, Role]  # by long name: ARG2, and now and then a modifier such as ARGM-LOC
     verbnet: tuple[str, ...]  # give-13.1-1
 
+    @property
+    def meaning(self) -> Meaning:
+        return Meaning(
+            self.file, self.name, {name: it.description for name, it in self.roles.items()}
+        )
+
 
 def frames_folder(folder: str | Path) -> Path:
     """The folder of XML files, given it or the root of a checkout."""
@@ -55,16 +62,12 @@ def read_rolesets(folder: str | Path) -> Iterator[Roleset]:
         yield from _read_file(path)
 
 
-def meanings(folder: Path | None, frames: Frames) -> tuple[Strings, Strings]:
-    """What each frame's roleset and each span's role mean, or "" where the files do not say.
+def meanings(frames: Frames, folder: Path | None = None) -> tuple[Strings, Strings]:
+    """What each frame's roleset and each span's role mean, or "" where that is not known.
 
-    Only the frames' own files are opened, each once in a process.
+    The frame files in `folder` take the place of the bundled meanings. Only the frames' own files
+    are opened, each once in a process.
     """
-    if folder is None:
-        sizes = len(frames), len(frames.start)
-        return Strings(np.zeros(sizes[0], np.intp), [""]), Strings(
-            np.zeros(sizes[1], np.intp), [""]
-        )
     files, ids, roles = frames.files, frames.rolesets, frames.roles.compact()
     pairs, which = np.unique(files.ids * len(ids.table) + ids.ids, return_inverse=True)
     found = [
@@ -73,20 +76,22 @@ def meanings(folder: Path | None, frames: Frames) -> tuple[Strings, Strings]:
     ]
     bases = [re.sub("^([CR]-)+", "", role) for role in roles.table]
     uses, use = np.unique(which[frames.frame] * len(bases) + roles.ids, return_inverse=True)
-    descriptions = []
-    for key in uses.tolist():
-        roleset = found[key // len(bases)]
-        role = roleset.roles.get(bases[key % len(bases)]) if roleset else None
-        descriptions.append(role.description if role else "")
-    names = [roleset.name if roleset else "" for roleset in found]
-    return Strings(which, names), Strings(use, descriptions)
+    descriptions = [
+        meaning.roles.get(bases[key % len(bases)], "")
+        if (meaning := found[key // len(bases)])
+        else ""
+        for key in uses.tolist()
+    ]
+    return Strings(which, [it.name if it else "" for it in found]), Strings(use, descriptions)
 
 
-def _find(folder: Path, file: str, roleset: str) -> Roleset | None:
+def _find(folder: Path | None, file: str, roleset: str) -> Meaning | None:
+    if folder is None:
+        return bundled_meaning(roleset)
     stem = roleset.rpartition(".")[0]
     for name in (file, stem, stem.partition("_")[0]):  # props and bio files name no frame file
         if name in _file_names(folder) and roleset in (rolesets := _by_id(folder, name)):
-            return rolesets[roleset]
+            return rolesets[roleset].meaning
     return None
 
 

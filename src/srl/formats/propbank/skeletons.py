@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -12,16 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from srl.errors import SrlError
-from srl.files.streams import read_lines
-from srl.formats.inputs import read_string
+from srl.formats.inputs import read_batches
 from srl.formats.propbank.companions import TREE_SUFFIXES, Companions, document_name
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
 WordLists = list[list[str]]
-
-_CONLLU_ROW = re.compile(r"(\d+)([-.]\d+)?\t([^\t]+)\t").match
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc\s+id\s*=\s*(\S+)").match
 
 
 class DocumentWords:
@@ -95,34 +90,17 @@ def join_words(
 
 
 def _read_words(path: Path, encoding: str) -> tuple[WordLists, dict[str, WordLists]]:
-    """All of a file's sentences, and those of each document that it names."""
-    lines = read_lines(path, encoding)
-    if _CONLLU_ROW(next((line for line in lines if line.strip() and line[0] != "#"), "")):
-        return _read_conllu(lines, path)
-    sentences = []
-    for batch in read_string("\n".join(lines), source=str(path)):
-        batch.sound()
-        words, first = batch.trees.words.tolist(), batch.trees.first_word.tolist()
-        sentences += [words[start:end] for start, end in pairwise(first)]
-    return sentences, {}
-
-
-def _read_conllu(lines: list[str], path: Path) -> tuple[WordLists, dict[str, WordLists]]:
+    """All of a file's sentences, and those of each document that a CoNLL-U file names."""
     sentences: WordLists = []
-    document: WordLists = []
     named: dict[str, WordLists] = {}
-    words: list[str] = []
-    for number, line in enumerate([*lines, ""], 1):
-        if row := _CONLLU_ROW(line):
-            if not row[2]:  # neither a multiword token, 1-2, nor an empty node, 1.1
-                words.append(row[3])
-        elif new := _NEW_DOCUMENT(line):
-            # Universal Dependencies puts the genre first: reviews-096340.
-            document = named[document_name(new[1])] = named[new[1].split("-", 1)[-1]] = []
-        elif line.strip() and line[0] != "#":
-            raise SrlError(f"{path}:{number}: expected a CoNLL-U row, with tabs between its fields")
-        elif words and not line.strip():
-            sentences.append(words)
-            document.append(words)
-            words = []
-    return sentences, named
+    for batch in read_batches([path], encoding=encoding):
+        words, first = batch.sound().trees.words.tolist(), batch.trees.first_word.tolist()
+        found = [words[start:end] for start, end in pairwise(first)]
+        sentences += found
+        names = batch.documents.tolist() if batch.documents and batch.conllu else []
+        for name, sentence in zip(names, found, strict=False):
+            named.setdefault(name, []).append(sentence)
+    named.pop("-", None)
+    # Universal Dependencies puts the genre first: reviews-096340.
+    keys = {name: (document_name(name), name.split("-", 1)[-1]) for name in named}
+    return sentences, {key: named[name] for name in named for key in keys[name]}

@@ -52,6 +52,7 @@ _EMPHASIS = (
 
 # Each pattern's groups are what is left out. It is tried only on text with one of its signs.
 _MARKUP = [
+    ("\r", r"(\r+)\n"),
     ("\x1b", r"(\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\a\x1b]{0,2000}+(?:\a|\x1b\\)|\([A-Z]))"),
     (f"{INVISIBLE}\u200d", rf"(\xad\r?\n[ \t]*|[{INVISIBLE}]+|(?<![{_PICTURE}])\u200d+)"),
     (">", rf"(?m)^[ \t]*({QUOTE_MARKS})"),

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -50,7 +51,9 @@ class TextBlock:
             text, origin = sentence.reading
             found, marker = _token_spans(text, self.literal)
             tokens = [text[start:end] for start, end in found]
-            if fault := _fault(sentence, tokens):
+            if sentence.fault:
+                faults[number] = sentence.fault
+            elif fault := sentence_fault(sentence.line, sentence.text, tokens):
                 faults[number], found, tokens = f"{self.source}:{fault}", [], []
             elif marker:
                 markers += range(len(words), len(words) + marker)
@@ -71,7 +74,17 @@ class TextBlock:
             char_start=start,
             char_end=end,
             is_aside=is_aside,
+            **self._documents(),
         )
+
+    def _documents(self) -> dict[str, Any]:
+        if not self.sentences or self.sentences[0].document is None:
+            return {}
+        return {
+            "documents": Strings.of(sentence.document or "" for sentence in self.sentences),
+            "offsets": np.array([sentence.offset for sentence in self.sentences], np.intp),
+            "opens_document": np.array([it.opens_document for it in self.sentences]),
+        }
 
 
 def _token_spans(text: str, literal: bool) -> tuple[list[Span], int]:
@@ -87,9 +100,9 @@ def _token_spans(text: str, literal: bool) -> tuple[list[Span], int]:
     return leading + spans, len(leading) * bool(spans)
 
 
-def _fault(sentence: RawSentence, tokens: list[str]) -> str | None:
+def sentence_fault(line: int, text: str | None, tokens: list[str]) -> str | None:
     """The line and the cause, if the sentence cannot be taken."""
-    line, text, longest = sentence.line, sentence.text, limits.MAX_TOKEN_BYTES
+    longest = limits.MAX_TOKEN_BYTES
     if text is None:
         return f"{line}: {_TOO_LONG}"
     if bad := BAD_BYTE.search(text):

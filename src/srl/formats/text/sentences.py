@@ -16,9 +16,9 @@ from srl.formats.text.tokens import TREEBANK_TOKEN
 
 MAX_CHARACTERS = 100_000  # of a sentence
 
-_LINE_END = re.compile("\n")
+_LINE_END = re.compile("\n|\r(?=[^\r\n])")
 # A blank line, in quoted mail too, but not the one before a page that begins within a sentence.
-_PARAGRAPH_END = re.compile(r"\n(?:[^\S\n\f]|>)*+\n(?!\f[a-z])|\r\r|\u2029")
+_PARAGRAPH_END = re.compile(r"\n(?:[^\S\n\f]|>)*+\n(?!\f[a-z])|\r\r(?!\n)|\u2029")
 _LOOKAHEAD = 2  # characters that the patterns above read past their match
 _VISIBLE = re.compile(rf"[^\s\0-\x20{INVISIBLE}]")
 _BLANKS = "".join(
@@ -35,6 +35,9 @@ class RawSentence(NamedTuple):
     offset: int  # of `text` in the whole input, in code points
     text: str | None  # as typed; None if it is past the limit
     reading: Reading  # its places count from the start of `text`
+    document: str | None = None  # with one, `offset` counts from that document's start
+    opens_document: bool = False
+    fault: str = ""  # of its whole document
 
 
 class Splitter:
@@ -103,7 +106,9 @@ class Splitter:
         self.offset += len(text)
 
     def _sentences(self, typed: str) -> list[RawSentence]:
-        reading = Reading(typed) if self.literal else read(typed)
+        # Only a document keeps its own line ends, so that offsets count as its owner does.
+        plain = re.sub("\r(?![\r\n])", "\n", typed) if "\r" in typed else typed
+        reading = Reading(plain) if self.literal else read(plain)
         text = reading.text
         starts = _with_lines_apart(text, sentence_starts(text)) if self.running else [0]
         found, line, counted, done = [], self.line, 0, 0

@@ -45,7 +45,7 @@ def tree_blocks(chunks: Iterable[bytes], source: str, size: int = BLOCK_BYTES) -
     if splitter.saw_text and not found:
         raise SrlError(
             f"{source}:1: found no bracketed trees, nor role columns in a known layout; "
-            "for plain text, use `srl label --input text`"
+            "for CSV or TSV, use --input documents, and for plain text, `srl label --input text`"
         )
 
 

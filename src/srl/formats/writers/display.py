@@ -14,6 +14,11 @@ def visible(text: str, keep_layout: bool = False) -> str:
     return re.sub(_IN_LAYOUT if keep_layout else _IN_WORDS, lambda c: ascii(c[0])[1:-1], text)
 
 
+def on_one_line(text: str) -> str:
+    """Typed text with a space for each line break or tab, and other controls made visible."""
+    return text if text.isprintable() else visible(re.sub(r"\s*[\t\n\r\f]\s*", " ", text))
+
+
 def role_family(role: str) -> str:
     """What picks a role's colour: V, ARG0 to ARG4, or ARGM; ARG5 and its like go with ARG4."""
     base = re.sub("^([CR]-)+", "", role)

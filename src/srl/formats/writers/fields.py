@@ -14,11 +14,6 @@ from srl.syntax.strings import Strings
 NO_PARSE = "the input has no parse for this sentence"
 
 
-def span_words(frames: Frames, words: Field) -> Field:
-    """Per span, its words with spaces between."""
-    return Each(frames.start, frames.end, words, " ")
-
-
 def spans_where(frames: Frames, chosen: Flags, span: Field, separator: str = "") -> Field:
     """Per frame, `span` for each of its chosen spans."""
     first = offsets(chosen.astype(np.intp))[frames.first_span]
@@ -37,11 +32,8 @@ def _decimals(places: int) -> list[str]:
 
 
 def fault_messages(batch: Batch, unparsed: str = "") -> Strings:
-    """Per sentence, its fault, or `unparsed` if it has neither fault nor words, or else ""."""
-    ids, faults = (
-        (np.diff(batch.trees.first_word) == 0).astype(np.intp),
-        batch.old_faults | batch.faults,
-    )
+    """Per sentence, its fault, or `unparsed` if it is that, or else ""."""
+    ids, faults = batch.unparsed.astype(np.intp), batch.old_faults | batch.faults
     ids[list(faults)] = 2 + np.arange(len(faults))
     return Strings(ids, ["", unparsed, *faults.values()])
 
@@ -64,6 +56,20 @@ def as_typed(
     )
     typed = Slice(texts, batch.char_start[start], batch.char_end[end - 1], escape)
     return Row(when(is_typed, typed), when(~is_typed, Each(start, end, words, " ")))
+
+
+def sentence_as_typed(batch: Batch, words: Field, escape: Callable[[str], str]) -> Field:
+    """Per sentence, its text or, failing that, `words` with spaces."""
+    texts, is_typed = Strings.of(text or "" for text in batch.texts or ()), has_text(batch)
+    spaced = listed(batch.trees.first_word, words, " ")
+    return Row(when(is_typed, Text(texts, escape)), when(~is_typed, spaced)) if texts else spaced
+
+
+def document_heading(batch: Batch, before: str, escape: Callable[[str], str], after: str) -> Field:
+    """Per sentence, its document's id if it is that document's first."""
+    if batch.documents is None or batch.opens_document is None:
+        return Field()
+    return when(batch.opens_document, before, Text(batch.documents, escape), after)
 
 
 def stem(roleset: str) -> str:

@@ -1,5 +1,6 @@
 """Writing a JSON record for each sentence."""
 
+import json
 import re
 from json.encoder import encode_basestring
 
@@ -28,7 +29,9 @@ def write_jsonl(batch: Batch, style: Style) -> bytes:
     """A line a sentence."""
     trees, frames = batch.trees, batch.frames or Frames.empty()
     words = Text(trees.words, _escape)
-    roleset_meanings, role_meanings = meanings(style.framesets, frames)
+    roleset_meanings = role_meanings = Strings.of([])
+    if style.meanings or style.framesets:
+        roleset_meanings, role_meanings = meanings(frames, style.framesets)
     sentence = trees.sentence[frames.predicate]
     origin = trees.first_word[sentence]
     span_origin = origin[frames.frame]
@@ -66,6 +69,7 @@ def write_jsonl(batch: Batch, style: Style) -> bytes:
     record = Row(
         '{"sentence": ',
         Number(batch.first + np.arange(len(batch))),
+        _place(batch),
         when(has_text(batch), ', "text": "', Text(texts, _escape), '"') if texts else "",
         ', "words": [',
         when(~wordless, '"', listed(trees.first_word, words, '", "'), '"'),
@@ -73,10 +77,17 @@ def write_jsonl(batch: Batch, style: Style) -> bytes:
         listed(batch.first_frame, frame, ", "),
         "]",
         *_optional("error", faults),
-        when(wordless & ~faults.test(bool), ', "unparsed": true'),
+        when(batch.unparsed, ', "unparsed": true'),
         "}\n",
     )
     return render(record, len(batch), style.spill)
+
+
+def _place(batch: Batch) -> Field | str:
+    if batch.documents is None or batch.offsets is None:
+        return ""
+    name, offset = Text(batch.documents, _escape), Number(batch.offsets)
+    return when(batch.offsets >= 0, ', "document": "', name, '", "offset": ', offset)
 
 
 def _span_text(batch: Batch, frames: Frames, words: Field) -> list[Field | str]:
@@ -99,6 +110,13 @@ def _optional(key: str, values: Strings) -> list[Field]:
     return [when(values.test(bool), f', "{key}": "', Text(values, _escape), '"')]
 
 
+def to_json(value: object) -> str:
+    return _safe(json.dumps(value, ensure_ascii=False))
+
+
 def _escape(text: str) -> str:
-    text = encode_basestring(text)[1:-1]
+    return _safe(encode_basestring(text)[1:-1])
+
+
+def _safe(text: str) -> str:
     return text if text.isprintable() else _UNSAFE.sub(lambda c: f"\\u{ord(c[0]):04x}", text)

@@ -1,0 +1,1 @@
+"""Frames as the rows of a table, with what people count and filter by."""
