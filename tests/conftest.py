@@ -19,3 +19,8 @@ def shared():
 @pytest.fixture(scope="session")
 def corpora(shared):
     return shared / "corpora"
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from commands import records, roles, run
 
 from srl.cli import group
 from srl.formats import limits
@@ -18,28 +19,7 @@ WORDS = [("Zoe", "NNP"), ("painted", "VBD"), ("the", "DT"), ("fence", "NN"), (".
 PARSE = ["(TOP(S(NP*)", "(VP*", "(NP*", "*))", "*))"]
 PAINTED = {"paint": {"ARG0": "Zoe", "ARG1": "the fence"}}
 
-
-@pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def run(line, text=None, code=0):
-    """Standard output and standard error, with any text in the file `in`."""
-    if text is not None:
-        Path("in").write_bytes(text if isinstance(text, bytes) else text.encode())
-    result = CliRunner().invoke(group, [*line.split(), "-o", "out"], catch_exceptions=False)
-    assert result.exit_code == code, result.output
-    return Path("out").read_text(encoding="utf-8") if Path("out").exists() else "", result.stderr
-
-
-def records(line, text=None, code=0):
-    return list(map(json.loads, run(f"{line} --format jsonl", text, code)[0].splitlines()))
-
-
-def roles(record):
-    frames = (frame for frame in record["frames"] if frame["arguments"])
-    return {it["lemma"]: {a["role"]: a["text"] for a in it["arguments"]} for it in frames}
+pytestmark = pytest.mark.usefixtures("here")
 
 
 def rows(bits, tag=None, word=None):

@@ -47,9 +47,9 @@ class Toy:
 @click.option("--pause", default=0.0)
 @format_options
 @batch_options
-def command(batch, pause, format_name, frames):
+def command(batch, pause, format_name, meanings, frames):
     task = Toy(Path("model").resolve(), pause)
-    batch.run(task, Reader(None, batch.encoding), batch.format(format_name, frames))
+    batch.run(task, Reader(None, batch.encoding), batch.format(format_name, frames, meanings))
 
 
 def main():

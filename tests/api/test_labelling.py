@@ -86,8 +86,12 @@ def test_each_tree_gets_a_sentence_in_order(labeler):
 def test_no_item_of_a_list_vanishes(labeler):
     found = labeler.label([RICE, "", Tree("S", []), RICE])
     assert [sentence.unparsed for sentence in found] == [False, True, True, False]
+    for odd in ["Rice was sold.", "parse failed (timeout)"]:
+        assert [len(it.words) for it in labeler.label([RICE, odd, RICE])] == [3, 0, 3]
+    found = labeler.label([RICE[:-1], RICE + ")", RICE])
+    assert [bool(sentence.error) for sentence in found] == [True, True, False]
     with pytest.raises(srl.SrlError, match="label_text"):
-        labeler.label([RICE, "Rice was sold."])
+        labeler.label(["Rice was sold."])
     found = labeler.label_tokens([[], ["x" * 20_000], ["\ud800"], ["-LRB-"]])
     assert [(s.words, bool(s.error)) for s in found] == [((), 0), ((), 1), ((), 1), (("(",), 0)]
 

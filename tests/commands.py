@@ -1,0 +1,28 @@
+"""Running the real command in the current folder."""
+
+import json
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from srl.cli import group
+
+
+def run(line, text=None, code=0, name="in"):
+    """The output and standard error, with any text in the file `name`."""
+    if text is not None:
+        Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    Path("out").unlink(missing_ok=True)
+    result = CliRunner().invoke(group, [*line.split(), "-o", "out"], catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return Path("out").read_bytes().decode() if Path("out").exists() else "", result.stderr
+
+
+def records(line, text=None, code=0, name="in"):
+    lines = run(f"{line} --format jsonl", text, code, name)[0].split("\n")
+    return list(map(json.loads, lines[:-1]))
+
+
+def roles(record):
+    frames = (frame for frame in record["frames"] if frame["arguments"])
+    return {it["lemma"]: {a["role"]: a["text"] for a in it["arguments"]} for it in frames}
