@@ -51,6 +51,7 @@ class Pipeline:
             from srl.roles.hybrid.runtime import RoleEncoder  # late, as it imports onnxruntime
 
             self.encoder = RoleEncoder.of(model)
+        self.sense_scores = self.encoder.sense_scores if self.encoder else None
 
     def __call__(self, batch: Batch) -> Batch:
         refuse_skeletons(batch)
@@ -58,17 +59,25 @@ class Pipeline:
         return around_asides(self._label, batch)
 
     def _label(self, batch: Batch) -> Batch:
-        reading = self.encoder.read(batch.trees) if self.encoder else None
-        sentences = self._syntax(batch, reading)
+        sentences, reading = self.read(batch)
         words = self._predicates(sentences, reading)
-        sense_scores = self.encoder.sense_scores if self.encoder else None
-        predicates = choose_senses(sentences, words, self.model, sense_scores)
-        arguments = self._arguments(predicates)
+        predicates = self.senses(sentences, words)
+        return self.framed(predicates, self._arguments(predicates))
+
+    def read(self, batch: Batch) -> tuple[Sentences, Reading | None]:
+        reading = self.encoder.read(batch.trees) if self.encoder else None
+        return self._syntax(batch, reading), reading
+
+    def senses(self, sentences: Sentences, words: Ints) -> Predicates:
+        return choose_senses(sentences, words, self.model, self.sense_scores)
+
+    def framed(self, predicates: Predicates, arguments: Arguments) -> Batch:
+        batch = predicates.sentences.batch
         names = roleset_names(predicates, with_senses=SENSES.name in self.model.parts)
         frames = assemble(predicates, *names, arguments)
         if self.options.predicates == "given":
             frames = replace(frames, given=gold_frames(batch).rolesets)
-        return replace(sentences.batch, frames=frames)
+        return replace(batch, frames=frames)
 
     def _syntax(self, batch: Batch, reading: Reading | None) -> Sentences:
         """With trees. Where our parser misses a known verb, it is told so and parses again."""

@@ -1,16 +1,19 @@
 """The table of systems. The options, the API and the manual all read it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from srl.features.predicates import Predicates
 from srl.features.system import System
 from srl.models.bundled import bundled
 from srl.models.file import Model, open_model
 from srl.roles.arguments import ArgumentLabeler
-from srl.roles.constituent.labeler import CBC, WORDLESS, label_constituents
-from srl.roles.hybrid.labeler import label_hybrid
+from srl.roles.classifying import Beliefs
+from srl.roles.constituent.labeler import CBC, WORDLESS, classify_constituents, label_constituents
+from srl.roles.hybrid.labeler import joint_beliefs, label_hybrid
 from srl.roles.predicates import PREDICATES
 from srl.roles.senses import SENSES
 from srl.roles.word import labeler as word
@@ -24,6 +27,7 @@ class Entry(NamedTuple):
     summary: str  # for the manual
     label: ArgumentLabeler | None = None  # None if it only supports the others
     has_constituents: bool = False  # it can classify given spans, or every node
+    believe: Callable[[Predicates, Model], Beliefs] | None = None  # what `--adapt` corrects
     base: str | None = None  # the bundled model that supplies the parts that one of these lacks
 
 
@@ -33,11 +37,13 @@ SYSTEMS = {
         "Labels constituent by constituent, on a tree.",
         label_constituents,
         has_constituents=True,
+        believe=classify_constituents,
     ),
     "hybrid": Entry(
         CBC,
         "Joins an encoder's scores for any span with those of cbc.",
         label_hybrid,
+        believe=joint_beliefs,
         base="cbc",
     ),
     "chunker1": Entry(
@@ -75,3 +81,8 @@ def open_labeler(path: str | Path) -> Model:
     model = open_model(path)
     base = base_of(model)
     return replace(model, parts=open_model(bundled(base)).parts | model.parts) if base else model
+
+
+def labeler_path(name: str) -> Path:
+    """A bundled system's model, or else the path itself."""
+    return bundled(name) if name in LABELERS else Path(name)

@@ -92,7 +92,8 @@ def test_a_sentence_as_a_tree_a_record_and_a_page(labeler):
 
 
 def test_a_labeler_and_its_sentences_pickle(labeler):
-    assert len(packed := pickle.dumps(labeler)) < 1000
+    packed = pickle.dumps(labeler)
+    assert len(packed) < 1000
     sentences = pickle.loads(packed).label_text(TEXTS[0])
     copies = pickle.loads(pickle.dumps(sentences))
     assert copies == sentences == labeler.label_text(TEXTS[0])

@@ -19,6 +19,7 @@ from srl.cli import options
     metavar="NAME|DIR",
     help="Add word classes from this pretrained encoder's embeddings. Needs the train extra.",
 )
+@click.option("--alone", is_flag=True, help="Leave out the bundled lexicon.")
 @click.option(
     "--meanings",
     is_flag=True,
@@ -30,18 +31,23 @@ def command(
     output: str,
     frames: str | None,
     encoder: str | None,
+    alone: bool,
     meanings: bool,
     encoding: str,
 ) -> None:
-    """Learn the table of lemmas and rolesets, for featurize --with.
+    """Add lemmas and rolesets to the lexicon, for featurize --with.
 
     \b
     Example:
       srl lexicon train.conll --frames propbank-frames -o lexicon.model
     """
+    from srl.features.lookups import Lookups
     from srl.files.atomic import atomic_output, refuse_overwrite
     from srl.formats.inputs import read_batches
     from srl.formats.propbank.framesets import read_rolesets
+    from srl.models.bundled import bundled
+    from srl.models.file import open_model
+    from srl.systems import DEFAULT
     from srl.training.lexicon import lexicon_model, meanings_model
 
     refuse_overwrite([output], inputs)
@@ -49,4 +55,6 @@ def command(
         rolesets = read_rolesets(frames) if frames else ()
         if meanings:
             return meanings_model(rolesets).write(file)
-        return lexicon_model(rolesets, read_batches(inputs, None, encoding), encoder).write(file)
+        base = None if alone else Lookups(open_model(bundled(DEFAULT))).lexicon
+        batches = read_batches(inputs, None, encoding)
+        return lexicon_model(rolesets, batches, encoder, base).write(file)

@@ -35,6 +35,18 @@ from srl.errors import SrlError
     help="Shorten each gold span from the right until it is a constituent of PRED's tree, as "
     "Pradhan et al. do with a parser's trees. This is more lenient than CoNLL-2005.",
 )
+@click.option(
+    "--errors",
+    is_flag=True,
+    help="Show each wrong frame, name its mistakes, and say what mending each kind would gain.",
+)
+@click.option(
+    "--html",
+    "page",
+    type=click.Path(readable=False, dir_okay=False),
+    metavar="FILE",
+    help="Write the same as a page.",
+)
 @click.option("--confusion", is_flag=True, help="Add the confusion matrix.")
 @click.option("--thresholds", is_flag=True, help="Add precision and recall by confidence.")
 @click.option("--reliability", is_flag=True, help="Add how often each confidence is right.")
@@ -48,6 +60,8 @@ def command(
     against: str | None,
     seed: int,
     align: bool,
+    errors: bool,
+    page: str | None,
     as_json: bool,
     encoding: str,
     output: str,
@@ -63,6 +77,7 @@ def command(
     \b
     Examples:
       srl label --predicates given dev.conll | srl score dev.conll
+      srl score dev.conll pred.conll --errors | less
       srl score dev.conll new.conll --against old.conll
       srl score dev.conll pred.jsonl --thresholds
       srl score gold.mrg parsed.mrg --json
@@ -70,14 +85,27 @@ def command(
     if [gold, pred, against].count("-") > 1:
         raise click.UsageError("only one of the files can be standard input")
     from srl.evaluation.files import score_files
+    from srl.evaluation.mistakes import Mistakes
     from srl.evaluation.tables import score_text
+    from srl.evaluation.wrong_frames import frames_page, frames_text, gains_text
     from srl.files.atomic import atomic_output, refuse_overwrite
 
-    refuse_overwrite([output], [gold, pred, against])
+    if page in ("", output):
+        raise click.UsageError("--html needs a file of its own")
+    refuse_overwrite(filter(None, [output, page]), [gold, pred, against])
+    mistakes = Mistakes() if errors or page else None
     with progress("Scoring sentences") as advance:
-        report = score_files(gold, pred, against, predicates, encoding, seed, advance, align)
+        report = score_files(
+            gold, pred, against, predicates, encoding, seed, advance, align, mistakes
+        )
     if (extras["thresholds"] or extras["reliability"]) and "calibration" not in report:
         raise SrlError(f"{pred}: has no confidences; write it with `srl label --format jsonl`")
     text = json.dumps(report, indent=2) if as_json else score_text(report, **extras)
+    if mistakes and page:
+        with atomic_output(page) as stream:
+            stream.writelines(map(str.encode, frames_page(mistakes.frames, report)))
     with atomic_output(output) as stream:
+        if mistakes and not as_json:
+            stream.writelines(map(str.encode, frames_text(mistakes.frames) if errors else ()))
+            text += f"\n\n{gains_text(report)}"
         stream.write(f"{text}\n".encode())

@@ -10,6 +10,12 @@ from srl.cli.progress import progress
 @click.argument("rows", type=options.FILE, metavar="FILE.svm")
 @options.required_output
 @click.option(
+    "--adapt",
+    metavar="MODEL",
+    help="Learn a correction to this model, a path or a bundled system such as cbc or hybrid, and "
+    "not a model from nothing. Its score on held-out sentences, before and after, is printed.",
+)
+@click.option(
     "--solver",
     type=click.Choice(("liblinear", "libsvm")),
     default="liblinear",
@@ -45,6 +51,7 @@ from srl.cli.progress import progress
 def command(
     rows: str,
     output: str,
+    adapt: str | None,
     solver: str,
     cost: float | None,
     min_count: int,
@@ -60,7 +67,8 @@ def command(
     classifier.
 
     \b
-    Example:
+    Examples:
+      srl train-ova train.svm --adapt cbc -o my.model
       srl train-ova pruned.svm -o my.model
     """
     from srl.errors import SrlError
@@ -69,12 +77,22 @@ def command(
     from srl.svm.plain import train_plain
     from srl.svm.training import SvmTraining, train
 
+    if adapt is not None and (solver != "liblinear" or labels < 255 or temperatures or not refit):
+        raise click.UsageError("--adapt takes no --solver, --labels, --temperature or --no-refit")
     refuse_overwrite([output], files_of(rows))
     with progress("machines") as advance, atomic_output(output, compress=False) as file:
         training = SvmTraining(
             solver, cost, min_count, size, refit, jobs, advance, labels, temperatures
         )
-        if rows == "-" or has_side_files(rows):
+        if adapt is not None:
+            from srl.systems import labeler_path, open_labeler
+            from srl.training.adapting import run
+
+            refuse_overwrite([output], [labeler_path(adapt)])
+            model, outcome = run.adapt(rows, open_labeler(labeler_path(adapt)), training)
+            model.write(file)
+            click.echo(outcome, err=output == "-")
+        elif rows == "-" or has_side_files(rows):
             if not len(data := Dataset.read(rows)):
                 raise SrlError(
                     f"{rows}: no rows, as {data.schema.system} has nothing to choose in its corpus"

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from srl.errors import SrlError
 from srl.evaluation.counts import Report
+from srl.evaluation.mistakes import Mistakes
 from srl.evaluation.parseval import TreeScores
 from srl.evaluation.roles import RoleScores
 from srl.evaluation.significance import Scores, compare, joint_outcomes
@@ -25,6 +26,7 @@ def score_files(
     seed: int = 0,
     advance: Callable[[int], None] = lambda sentences: None,
     align: bool = False,
+    mistakes: Mistakes | None = None,
 ) -> Report:
     """The report on `predicted`, compared with a second system's file if `against` names one.
 
@@ -33,19 +35,20 @@ def score_files(
     gold_head, gold_batches = _peek(gold, encoding)
     head, batches = _peek(predicted, encoding)
     roles = all(batch.frames is not None for batch in gold_head + head)
-    if not roles and predicates != "all":
+    if not roles and (predicates != "all" or mistakes):
         trees = next(batch for batch in gold_head + head if batch.frames is None)
-        raise SrlError(f"{trees.source}: has no roles, so --predicates does not apply")
+        option = "--errors" if mistakes else "--predicates"
+        raise SrlError(f"{trees.source}: has no roles, so {option} does not apply")
 
     def counted() -> Iterator[Batch]:
         for batch in gold_batches:
             yield batch
             advance(len(batch))
 
-    def start() -> Scores:
-        return RoleScores(predicates, align) if roles else TreeScores()
+    def start(mistakes: Mistakes | None) -> Scores:
+        return RoleScores(predicates, align, mistakes) if roles else TreeScores()
 
-    scores, rival = start(), start()
+    scores, rival = start(mistakes), start(None)
     if against is None:
         for pair in aligned(counted(), batches):
             scores.add(*pair)

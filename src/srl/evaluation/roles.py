@@ -20,6 +20,7 @@ from srl.evaluation.matching import (
     unpaired,
     word_shift,
 )
+from srl.evaluation.mistakes import Mistakes, Side
 from srl.syntax.arrays import Flags, Ints, owners
 from srl.syntax.batch import Batch
 from srl.syntax.frames import Frames
@@ -37,13 +38,15 @@ class RoleScores:
 
     `predicates` chooses the frames that count: `all`; `verbs`, by the gold tags; or `gold`, which
     forgives invented predicates. With `align`, gold spans are first shortened until they are
-    constituents of the predicted trees.
+    constituents of the predicted trees. `mistakes` collects the wrong frames.
     """
 
-    def __init__(self, predicates: str = "all", align: bool = False) -> None:
+    def __init__(
+        self, predicates: str = "all", align: bool = False, mistakes: Mistakes | None = None
+    ) -> None:
         if predicates not in ("all", "verbs", "gold"):
             raise ValueError(f"predicates must be all, verbs or gold, not {predicates!r}")
-        self.chosen, self.align = predicates, align
+        self.chosen, self.align, self.mistakes = predicates, align, mistakes
         self.by_heads = False  # since a dependency file has nothing more
         self.sentences = 0
         self.unparsed = 0
@@ -99,6 +102,12 @@ class RoleScores:
         correct = exact >= 0
         self._add_confusion(gold_roles, roles, loose)
         self.confidences.add(given.confidence, correct)
+        if self.mistakes is not None:
+            self.mistakes.add(
+                Side(gold, gold_frames, wanted, np.isin(np.arange(len(wanted)), exact)),
+                Side(predicted, frames, given, correct),
+                self.sentences - len(gold),
+            )
 
         flawed = frame[
             np.append(unpaired(exact, len(wanted)), len(wanted) + np.flatnonzero(~correct))
@@ -159,7 +168,7 @@ class RoleScores:
             overall, confidences = self.overall, self.confidences
             result["calibration"] = {"error": confidences.error, "bins": confidences.reliability()}
             result["thresholds"] = confidences.by_threshold(overall.correct + overall.missed)
-        return result
+        return result | (self.mistakes.report(self.overall) if self.mistakes else {})
 
 
 def score_roles(pairs: Iterable[tuple[Batch, Batch]], predicates: str = "all") -> RoleScores:

@@ -161,7 +161,7 @@ def cut_blocks(
             if used:
                 wanted = size + size // 8
             elif not whole:
-                wanted += wanted // 2
+                wanted += wanted // 2 + 1
             if (whole and not full) or (chunk and len(data) < wanted):
                 break
         if chunk is None:

@@ -18,7 +18,7 @@ from xxhash import xxh3_64, xxh3_64_intdigest
 from srl.errors import ModelError
 
 MAGIC = b"SRLMODEL"
-VERSION = 1
+VERSION = 2  # it only adds settings, so version 1 is read in the same way
 PLAIN = "plain"  # the system of a model trained on a libsvm file from elsewhere
 _PREAMBLE = struct.Struct("<8sIIQ")  # magic, version, header bytes, checksum of all that follows
 _ALIGN = 64  # a cache line
@@ -36,6 +36,24 @@ class Part:
         if found.dtype != dtype or found.ndim != dimensions:
             raise ValueError(f"{name} has the wrong type")
         return found
+
+    def holding(self, name: str, parts: list[Part]) -> Part:
+        """This part with others inside it, which `inner` gives back."""
+        arrays = {
+            f"{name}/{number}/{key}": array
+            for number, part in enumerate(parts)
+            for key, array in part.arrays.items()
+        }
+        settings = {name: [part.settings for part in parts]} if parts else {}
+        return Part(self.settings | settings, self.arrays | arrays)
+
+    def inner(self, name: str) -> list[Part]:
+        def arrays(prefix: str) -> dict[str, NDArray[Any]]:
+            own = (key for key in self.arrays if key.startswith(prefix))
+            return {key.removeprefix(prefix): self.arrays[key] for key in own}
+
+        found = enumerate(self.settings.get(name, ()))
+        return [Part(settings, arrays(f"{name}/{number}/")) for number, settings in found]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +94,7 @@ class Model:
                 f"{path}: model format {version} is newer than this srl reads ({VERSION}); "
                 "upgrade srl"
             )
-        if version != VERSION or xxh3_64_intdigest(data[_PREAMBLE.size :]) != checksum:
+        if not 1 <= version <= VERSION or xxh3_64_intdigest(data[_PREAMBLE.size :]) != checksum:
             raise damaged
         body = data[_PREAMBLE.size + size :]
         try:

@@ -54,6 +54,10 @@ class Arguments(NamedTuple):
         )
 
     @classmethod
+    def none(cls) -> Arguments:
+        return cls.of(Frames.empty())
+
+    @classmethod
     def of(cls, frames: Frames) -> Arguments:
         """The frames' spans, less the predicates' own."""
         spans = cls(frames.frame, frames.start, frames.end, frames.roles, frames.confidence)

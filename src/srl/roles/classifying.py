@@ -12,7 +12,7 @@ from srl.models.file import Model
 from srl.roles.arguments import Arguments, gold_frames, start_keys
 from srl.roles.constraints import allowed_roles
 from srl.roles.decoding import best_frames
-from srl.svm.classifier import FILTER, NULL, Classifier, sigmoid, softmax
+from srl.svm.classifier import FILTER, NULL, Classifier, Opinion, sigmoid, softmax, two_labels
 from srl.syntax.arrays import Flags, Floats, Ints
 from srl.syntax.strings import Strings
 
@@ -54,7 +54,7 @@ def given_spans(predicates: Predicates) -> Arguments:
     return spans.take(np.flatnonzero(~holds(spans.start, spans.end, predicates.word[spans.frame])))
 
 
-def true_roles(candidates: Candidates, gold: Arguments) -> Strings:
+def true_roles(candidates: Candidates | Beliefs, gold: Arguments) -> Strings:
     """Per candidate, the role of the true argument with the same span, or NULL."""
     keys = span_keys(gold.frame, gold.start, gold.end, candidates.predicates)
     wanted = span_keys(candidates.frame, candidates.start, candidates.end, candidates.predicates)
@@ -67,19 +67,40 @@ def true_roles(candidates: Candidates, gold: Arguments) -> Strings:
 class Beliefs(NamedTuple):
     """Spans in order of frame and start, with what is believed of each in each role."""
 
+    predicates: Predicates
     frame: Ints
     start: Ints
     end: Ints
-    roles: list[str]
-    probability: Floats
-    gains: Floats  # what choosing it is worth; -inf for NULL, and where the roleset forbids it
+    opinion: Opinion
+    is_limited: bool  # to the numbered roles of each predicate's roleset
+    worth_keeping: float = WORTH_KEEPING
+    passing: Floats | None = None  # after hard pruning no label is NULL, and this says 1 - P(NULL)
+
+    def corrected(self, classifier: Classifier) -> Beliefs:
+        return self._replace(opinion=classifier.corrected(self.opinion))
 
     def decode(self) -> Arguments:
         """Each frame's best arguments."""
-        role = best_frames(self.gains, self.roles, self.frame, self.start, self.end)
+        labels, probability, _ = self.opinion
+        has_null = self.passing is None
+        gains = probability - np.float32(self.worth_keeping * has_null)
+        gains[_barred(self.predicates, self.frame, labels, self.is_limited, has_null)] = -np.inf
+        role = best_frames(gains, labels, self.frame, self.start, self.end)
         row = np.flatnonzero(role >= 0)
-        roles, confidence = Strings(role[row], self.roles), self.probability[row, role[row]]
-        return Arguments(self.frame[row], self.start[row], self.end[row], roles, confidence)
+        confidence = probability[row, role[row]]
+        if self.passing is not None:
+            confidence *= self.passing[row]
+        places = self.frame[row], self.start[row], self.end[row]
+        return Arguments(*places, Strings(role[row], labels), confidence)
+
+
+def _barred(
+    predicates: Predicates, frame: Ints, labels: list[str], is_limited: bool, has_null: bool
+) -> Flags:
+    """By row and label, whether that is NULL or a role that the roleset forbids."""
+    barred = ~allowed_roles(labels) & is_limited
+    barred[:, 0] |= has_null
+    return barred[predicates.sentences.lexicon.roles[predicates.roleset[frame]]]
 
 
 def classify(
@@ -88,42 +109,35 @@ def classify(
     """Filter the candidates, and classify those that pass."""
     predicates, classifier = candidates.predicates, system.classifier(model)
     candidates, filter_odds = _filtered(system, candidates, model, skip_soft_filter)
-    scores = classifier.scores(system.catalog.codes(candidates, classifier.features))
-    has_null = system.null in classifier.labels
-    bits = predicates.sentences.lexicon.roles[predicates.roleset[candidates.frame]]
-    barred = ~allowed_roles(classifier.labels) & limits_roles(system, classifier)
-    barred[:, 0] |= has_null
-    is_barred = barred[bits]
-    cutoff = system.classifier(model, FILTER).cutoff if FILTER in model.parts else None
-    if has_null and cutoff and cutoff.vote and filter_odds is not None:
-        probability = _in_two_steps(scores, is_barred, filter_odds, cutoff.vote)
-    else:
-        probability = softmax(scores)
-    gains: Floats = probability - np.float32(WORTH_KEEPING * has_null)
-    gains[is_barred] = -np.inf
-    if not has_null and filter_odds is not None:  # after hard pruning, the filter alone knows NULL
-        probability *= sigmoid(filter_odds)[:, None]
-    place = candidates.frame, candidates.start, candidates.end
-    return Beliefs(*place, classifier.labels, probability, gains)
-
-
-def limits_roles(system: System[Any], classifier: Classifier) -> bool:
-    """Whether a predicate may have only the numbered roles of its roleset."""
+    codes, labels = system.catalog.codes(candidates, classifier.features), classifier.labels
     knows_roleset = any(it.shows_roleset for it in system.catalog.named(classifier.features))
-    return knows_roleset and not classifier.options.any_role
+    is_limited = knows_roleset and not classifier.options.any_role
+    cutoff = system.classifier(model, FILTER).cutoff if FILTER in model.parts else None
+    probability, passing = softmax(classifier.scores(codes)), None
+    if system.null not in labels:
+        passing = (
+            np.ones(len(candidates), np.float32) if filter_odds is None else sigmoid(filter_odds)
+        )
+    elif cutoff and cutoff.vote and filter_odds is not None:
+        is_barred = _barred(predicates, candidates.frame, labels, is_limited, True)
+        _in_two_steps(probability, is_barred, filter_odds, cutoff.vote)
+    place = candidates.frame, candidates.start, candidates.end
+    opinion = Opinion(labels, probability, codes)
+    return Beliefs(predicates, *place, opinion, is_limited, passing=passing)
 
 
-def _in_two_steps(scores: Floats, is_barred: Flags, filter_odds: Floats, vote: float) -> Floats:
-    """Whether a span is an argument, on which the filter has a `vote`, and then which role it has.
+def _in_two_steps(probability: Floats, is_barred: Flags, filter_odds: Floats, vote: float) -> None:
+    """Ask whether a span is an argument, on which the filter has a `vote`, and then its role.
 
     Where two roles are in doubt, both their machines score low, and NULL would win one softmax.
     """
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True)) + np.float32(1e-30)
-    null = powers[:, 0].copy()
-    powers[is_barred] = 0
-    roles = np.einsum("ij->i", powers) + np.float32(1e-30)
-    is_argument = sigmoid(vote * filter_odds + (1 - vote) * np.log(roles / null))
-    return powers * (is_argument / roles)[:, None]
+    null = probability[:, 0] + np.float32(1e-30)
+    probability[is_barred] = 0
+    roles = np.einsum("ij->i", probability) + np.float32(1e-30)
+    odds = vote * filter_odds + (1 - vote) * np.log(roles / null)
+    is_null, is_argument = two_labels(odds).T
+    probability *= (is_argument / roles)[:, None]
+    probability[:, 0] = is_null
 
 
 def _filtered(

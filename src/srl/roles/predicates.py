@@ -12,13 +12,14 @@ from srl.features.sentences import VERB_TAGS, Sentences
 from srl.features.system import Examples, System
 from srl.models.file import Model
 from srl.roles.arguments import gold_frames
-from srl.svm.classifier import NULL
+from srl.svm.classifier import NULL, Opinion, two_labels
 from srl.svm.feature_set import FeatureSet
 from srl.svm.options import RowOptions
-from srl.syntax.arrays import Floats, Ints
+from srl.syntax.arrays import Flags, Floats, Ints
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
+_LABELS = [NULL, "PREDICATE"]
 _NO_CANDIDATE = -2.0  # the log odds of a word that the classifier is not asked about
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 _CONTEXT = (
@@ -39,16 +40,18 @@ _FULL = FeatureSet.chosen(
 ).alone("predicate_word predicate predicate_tag uses is_head verbnet_class role_signature")
 
 
-def _candidates(sentences: Sentences) -> Ints:
-    return np.flatnonzero(sentences.tags.isin(VERB_TAGS) | (sentences.usual_entry[:-1] >= 0))
+def _may_be_predicate(sentences: Sentences) -> Flags:
+    return sentences.tags.isin(VERB_TAGS) | (sentences.usual_entry[:-1] >= 0)
+
+
+def true_labels(batch: Batch, word: Ints) -> Strings:
+    return Strings(np.isin(word, gold_frames(batch).predicate).astype(np.intp), _LABELS)
 
 
 def _examples(batch: Batch, model: Model, options: RowOptions) -> Examples[Predicates]:
     sentences = Sentences(batch, Lookups(model))
-    word = _candidates(sentences)
-    is_predicate = np.isin(word, gold_frames(batch).predicate)
-    labels = Strings(is_predicate.astype(np.intp), [NULL, "PREDICATE"])
-    return Examples(Predicates(sentences, word), labels, word, word, word + 1)
+    word = np.flatnonzero(_may_be_predicate(sentences))
+    return Examples(Predicates(sentences, word), true_labels(batch, word), word, word, word + 1)
 
 
 PREDICATES = System(
@@ -59,22 +62,34 @@ PREDICATES = System(
 def find_predicates(
     sentences: Sentences, model: Model, verbs_only: bool, encoder_odds: Floats | None = None
 ) -> Ints:
-    """The words that are predicates. With no classifier in the model, these are the verbs.
-
-    An encoder's log odds, per word, are averaged with the classifier's.
-    """
-    verbs = np.flatnonzero(sentences.tags.isin(VERB_TAGS))
+    """The words that are predicates. With no classifier in the model, these are the verbs."""
     if PREDICATES.name not in model.parts:
-        return verbs
-    classifier, word = PREDICATES.classifier(model), verbs if verbs_only else _candidates(sentences)
+        return np.flatnonzero(sentences.tags.isin(VERB_TAGS))
+    word, opinion = judge_words(sentences, model, verbs_only, encoder_odds)
+    return believed(word, PREDICATES.classifier(model).corrected(opinion))
+
+
+def believed(word: Ints, opinion: Opinion) -> Ints:
+    return word[opinion.probability[:, 1] > 0.5]
+
+
+def judge_words(
+    sentences: Sentences, model: Model, verbs_only: bool, encoder_odds: Floats | None
+) -> tuple[Ints, Opinion]:
+    """The words that may be predicates, and how likely each is. An encoder's log odds are added."""
+    is_asked = sentences.tags.isin(VERB_TAGS) if verbs_only else _may_be_predicate(sentences)
+    is_possible = is_asked
+    if encoder_odds is not None:
+        is_possible = is_asked | ((encoder_odds + _NO_CANDIDATE > 0) & (not verbs_only))
+        is_possible &= sentences.forms.test(_HAS_LETTER.search)
+    classifier, word = PREDICATES.classifier(model), np.flatnonzero(is_possible)
     predicates = Predicates(sentences, word)
-    odds = classifier.odds(PREDICATE.codes(predicates, classifier.features))
+    codes = PREDICATE.codes(predicates, classifier.features)
+    odds = classifier.odds(codes)
     # The lexicon knows every true verb in training, so the classifier never meets a new one.
     is_new_verb = (predicates.roleset < 0) & sentences.having("VP")[predicates.parent]
     odds[is_new_verb] = np.maximum(odds[is_new_verb], 1)
-    if encoder_odds is None:
-        return word[odds > 0]
-    joint = np.full(len(encoder_odds), -np.inf if verbs_only else _NO_CANDIDATE)
-    joint[word] = odds
-    joint += encoder_odds
-    return np.flatnonzero((joint > 0) & sentences.forms.test(_HAS_LETTER.search))
+    if encoder_odds is not None:
+        odds[~is_asked[word]] = _NO_CANDIDATE
+        odds += encoder_odds[word]
+    return word, Opinion(_LABELS, two_labels(odds), codes)

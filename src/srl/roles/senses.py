@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -15,13 +16,14 @@ from srl.features.system import Examples, System
 from srl.features.values import Values, bucket, join, number
 from srl.models.file import Model
 from srl.roles.arguments import gold_frames
-from srl.svm.classifier import NULL
+from srl.svm.classifier import NULL, Opinion, two_labels
 from srl.svm.feature_set import FeatureSet
 from srl.svm.options import RowOptions
-from srl.syntax.arrays import Flags, Floats, Ints, ranges
+from srl.syntax.arrays import Codes, Flags, Floats, Ints, ranges
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
+LABELS = [NULL, "SENSE"]
 _PARTICLE_TAGS = frozenset({"RP", "IN", "RB", "JJ", "RBR"})
 _FARTHEST_PARTICLE = 12  # words
 
@@ -53,11 +55,34 @@ class Senses:
     def take(self, rows: Flags) -> Senses:
         return Senses(self.predicates, self.frame[rows], self.entry[rows], self.particle[rows])
 
+    @cached_property
     def contested(self) -> Flags:
         return np.bincount(self.frame)[self.frame] > 1
 
+    @cached_property
+    def rivals(self) -> Senses:
+        """Those of the words that have several."""
+        return self.take(self.contested)
+
+    def best(self, scores: Floats | None) -> Predicates:
+        """By the rivals' scores or, with none, each word's most frequent sense."""
+        score, count = np.where(self.particle < 0, 0, -1).astype(np.float32), len(self.predicates)
+        if scores is not None:
+            score[self.contested] = scores
+        best = np.full(count, -np.inf, np.float32)
+        np.maximum.at(best, self.frame, score)
+        winners = np.flatnonzero(score == best[self.frame])
+        winners = winners[np.diff(self.frame[winners], prepend=-1) > 0]
+        roleset, particle = np.full((2, count), -1)
+        roleset[self.frame[winners]] = self.roleset[winners]
+        particle[self.frame[winners]] = self.particle[winners]
+        return Predicates(self.sentences, self.predicates.word, roleset, particle)
+
     def shared(self, read: Read[Predicates]) -> Values:
         return self.predicates.feature(read).at(self.frame)
+
+
+SenseScores = Callable[[Senses], Floats]
 
 
 def _particles(sentences: Sentences, words: Ints) -> tuple[Ints, Ints]:
@@ -153,9 +178,9 @@ def _examples(batch: Batch, model: Model, options: RowOptions) -> Examples[Sense
     usable &= (
         sentences.tags.isin(VERB_TAGS)[gold.predicate] | ~sentences.is_skeleton[gold.predicate]
     )
-    kept = senses.contested() & usable[senses.frame]
+    kept = senses.contested & usable[senses.frame]
     word = gold.predicate[senses.frame[kept]]
-    labels = Strings(is_right[kept].astype(np.intp), [NULL, "SENSE"])
+    labels = Strings(is_right[kept].astype(np.intp), LABELS)
     return Examples(senses.take(kept), labels, word, word, word + 1)
 
 
@@ -163,28 +188,35 @@ SENSES = System("senses", SENSE, {"full": _FULL}, _examples, needs=("lexicon",),
 
 
 def choose_senses(
-    sentences: Sentences,
-    words: Ints,
-    model: Model,
-    encoder_scores: Callable[[Senses], Floats] | None = None,
+    sentences: Sentences, words: Ints, model: Model, encoder_scores: SenseScores | None = None
 ) -> Predicates:
     """The words as predicates, each in its best sense, or with no classifier its most frequent."""
     senses = Senses.of(Predicates(sentences, words))
-    score = np.where((senses.particle < 0) | bool(encoder_scores), 0, -1).astype(np.float32)
-    contested = senses.contested()
-    if SENSES.name in model.parts:
-        classifier = SENSES.classifier(model)
-        score[contested] = classifier.odds(SENSE.codes(senses.take(contested), classifier.features))
-    if encoder_scores is not None:
-        score[contested] += encoder_scores(senses.take(contested))
-    best = np.full(len(words), -np.inf, np.float32)
-    np.maximum.at(best, senses.frame, score)
-    winners = np.flatnonzero(score == best[senses.frame])
-    winners = winners[np.diff(senses.frame[winners], prepend=-1) > 0]
-    roleset, particle = np.full((2, len(words)), -1)
-    roleset[senses.frame[winners]] = senses.roleset[winners]
-    particle[senses.frame[winners]] = senses.particle[winners]
-    return Predicates(sentences, words, roleset, particle)
+    if SENSES.name not in model.parts:
+        return senses.best(encoder_scores(senses.rivals) if encoder_scores else None)
+    classifier = SENSES.classifier(model)
+    odds, codes = judge_senses(senses.rivals, model, encoder_scores)
+    if classifier.corrections:
+        odds = classifier.corrected(sense_opinion(odds, codes)).probability[:, 1]
+    return senses.best(odds)
+
+
+def judge_senses(
+    rivals: Senses, model: Model, encoder_scores: SenseScores | None
+) -> tuple[Floats, Codes]:
+    """Each sense's log odds, with its log probability by any encoder added, and its features."""
+    classifier = SENSES.classifier(model)
+    codes = SENSE.codes(rivals, classifier.features)
+    odds = classifier.odds(codes)
+    if encoder_scores is not None and len(odds):
+        scores, first = encoder_scores(rivals), np.diff(rivals.frame, prepend=-1) > 0
+        totals = np.logaddexp.reduceat(scores, np.flatnonzero(first))
+        odds += scores - totals[np.cumsum(first) - 1]
+    return odds, codes
+
+
+def sense_opinion(odds: Floats, codes: Codes) -> Opinion:
+    return Opinion(LABELS, two_labels(odds), codes)
 
 
 def gold_predicates(batch: Batch, model: Model) -> Predicates:

@@ -33,12 +33,54 @@ def sigmoid(odds: Floats) -> Floats:
     return (1 + np.tanh(odds / 2)) / 2
 
 
+def two_labels(odds: Floats) -> Floats:
+    """Probabilities by row and label, from the log odds against the first."""
+    return softmax(np.stack([np.zeros_like(odds), odds], 1))
+
+
 class Temperature(NamedTuple):
     """Divides the scores of rows with one value of a feature. Above 1, it lowers confidence."""
 
     feature: int
     code: int
     divisor: float
+
+
+class Opinion(NamedTuple):
+    """What is believed of some rows."""
+
+    labels: list[str]
+    probability: Floats  # by row and label
+    codes: Codes  # by feature and row
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """What adapting learned: how a user's labels follow from ours, and weights on top of that."""
+
+    before: list[str]
+    translation: Floats  # by label before, the probability of each of `shift`'s labels
+    shift: Classifier
+
+    def __call__(self, opinion: Opinion) -> Opinion:
+        known = dict(zip(self.before, self.translation, strict=True))
+        rows = [known.get(label, self.translation[0]) for label in opinion.labels]
+        logits = np.log(opinion.probability @ np.stack(rows)) + self.shift.scores(opinion.codes)
+        return Opinion(self.shift.labels, softmax(logits), opinion.codes)
+
+    @classmethod
+    def from_part(cls, part: Part) -> Correction:
+        before, shift = [str(it) for it in part.settings["before"]], Classifier.from_part(part)
+        translation = part.array("translation", np.float32, 2)
+        if translation.shape != (len(before), len(shift.labels)) or not (translation > 0).all():
+            raise ValueError("its sizes disagree")
+        return cls(before, translation, shift)
+
+    def to_part(self) -> Part:
+        part = self.shift.to_part()
+        return Part(
+            part.settings | {"before": self.before}, part.arrays | {"translation": self.translation}
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +101,7 @@ class Classifier:
     options: RowOptions = field(default_factory=RowOptions)
     temperatures: tuple[Temperature, ...] = ()
     cutoff: Cutoff | None = None  # of a NULL filter
+    corrections: tuple[Correction, ...] = ()  # they apply last, after any filter's or encoder's say
 
     def scores(self, codes: Codes) -> Floats:
         """Logits by row and label, from the codes of `features` by feature and row."""
@@ -75,6 +118,11 @@ class Classifier:
         if len(self.labels) < 2:
             return np.full(codes.shape[1], -np.inf if NULL in self.labels else np.inf, np.float32)
         return self.scores(codes)[:, 1]
+
+    def corrected(self, opinion: Opinion) -> Opinion:
+        for correction in self.corrections:
+            opinion = correction(opinion)
+        return opinion
 
     def passes(self, odds: Floats) -> Flags:
         """For a NULL filter: per row, whether its log odds of being an argument let it through."""
@@ -108,6 +156,7 @@ class Classifier:
             )
             if "hard" in options
             else None,
+            tuple(map(Correction.from_part, part.inner("corrections"))),
         )
         machines = 1 if len(self.labels) == 2 else len(self.labels)
         if not (
@@ -131,4 +180,4 @@ class Classifier:
             | {"options": asdict(self.cutoff) if self.cutoff else self.options.stored()},
             {key: getattr(self, key) for key in ("pilots", "slots", "dense", "biases")}
             | {"pairs": self.pairs.astype(np.uint16)},
-        )
+        ).holding("corrections", [correction.to_part() for correction in self.corrections])

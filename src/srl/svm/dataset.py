@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -112,7 +112,7 @@ class Dataset:
         code = self.schema.vocabulary.codes[int(found[1]) - 1]
         return self.schema.features.names.index(name), int(code)
 
-    def codes(self, features: list[str]) -> Codes:
+    def codes(self, features: Sequence[str]) -> Codes:
         """By feature and row, as a classifier takes them."""
         table = np.insert(self.schema.vocabulary.codes, 0, 0)
         return np.stack([table[self.column(name)] for name in features])

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from srl.svm import kernel
-from srl.svm.dataset import Dataset
 from srl.svm.feature_set import FeatureSet
 from srl.syntax.arrays import Codes, Ints, offsets, ranges
 
@@ -69,13 +68,12 @@ class Expansion:
     counts: NDArray[np.intc]  # per conjunction, the rows that have it
 
     @classmethod
-    def of(cls, data: Dataset, features: FeatureSet, min_count: int = 1) -> Expansion:
-        """Conjunctions in fewer than `min_count` rows are left out."""
+    def of(cls, codes: Codes, features: FeatureSet, min_count: int = 1) -> Expansion:
+        """Of codes by feature and row, less conjunctions in fewer than `min_count` rows."""
         at = {name: i for i, name in enumerate(features.names)}
         pairs = [(i, i) for name, i in at.items() if name not in features.paired_only]
         pairs += [(at[left], at[right]) for left, right in features.pairs]
-        codes = data.codes(list(features.names))
-        columns = np.empty((len(pairs) + 1, len(data)), np.intc)
+        columns = np.empty((len(pairs) + 1, codes.shape[1]), np.intc)
         keys, counts, width = [], [], 0
         for column, (left, right) in zip(columns, pairs, strict=False):
             key = kernel.conjunction_keys(left, codes[left], right, codes[right])

@@ -41,9 +41,9 @@ class SvmTraining:
         if not len(data):
             raise SrlError("there are no rows to train on")
         if self.solver == "liblinear":
-            expansion = Expansion.of(data, features, self.min_count)
+            expansion = Expansion.of(data.codes(features.names), features, self.min_count)
             return expansion, Liblinear(expansion.matrix, self.cost or features.cost)
-        expansion = Expansion.of(data, FeatureSet.all_pairs(features.names))
+        expansion = Expansion.of(data.codes(features.names), FeatureSet.all_pairs(features.names))
         columns = np.stack([data.column(name) for name in features.names])
         singles = Matrix.of(columns, np.ones(len(columns)), len(data.schema.vocabulary.codes))
         return expansion, Libsvm(expansion.matrix, singles, self.cost or 1)

@@ -18,6 +18,7 @@ from srl.svm.dataset import PLACE, Dataset, Schema, Vocabulary
 from srl.svm.kernel import number_distinct
 from srl.syntax.arrays import Ints, offsets
 from srl.syntax.batch import Batch
+from srl.syntax.trees import Trees
 
 
 class _Numbering:
@@ -95,6 +96,11 @@ def featurize(
     )
 
 
+def sentence_groups(trees: Trees) -> NDArray[np.intc]:
+    """Per sentence, a positive number that its copies share."""
+    return (chain(text(trees.words), trees.first_word).codes >> np.uint64(34)).astype(np.intc) + 1
+
+
 def _places(batch: Batch, examples: Examples[Any], first: int) -> NDArray[Any]:
     trees = batch.trees
     sentence: Ints = trees.sentence[examples.predicate]
@@ -102,7 +108,7 @@ def _places(batch: Batch, examples: Examples[Any], first: int) -> NDArray[Any]:
     places["sentence"] = first + sentence
     for field in ("predicate", "start", "end"):
         places[field] = getattr(examples, field) - trees.first_word[sentence]
-    group = (chain(text(trees.words), trees.first_word).codes >> np.uint64(34)).astype(np.intc) + 1
+    group = sentence_groups(trees)
     group[trees.sentence[trees.words.isin({MASK})]] = 0  # skeletons are unlike any real input
     places["group"] = group[sentence]
     return places

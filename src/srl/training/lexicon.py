@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,7 @@ from srl.roles.arguments import gold_frames
 from srl.syntax.arrays import offsets
 from srl.syntax.batch import Batch
 from srl.syntax.frames import PREDICATE_ROLES
+from srl.training.extending import extended
 from srl.training.spelling import british_spelling
 from srl.training.word_classes import encoder_classes
 
@@ -40,7 +41,8 @@ Entries = dict[Form, dict[tuple[str, str], _Entry]]  # by form, then roleset and
 class _Usage:
     """What the corpora show."""
 
-    def __init__(self, batches: Iterable[Batch]) -> None:
+    def __init__(self, batches: Iterable[Batch], known: Container[str]) -> None:
+        self.known = known  # the rolesets of a lexicon that is being extended
         self.forms = Counter[tuple[Form, str, str]]()  # with tag and roleset; not in skeletons
         self.uses = Counter[tuple[str, str]]()  # roleset, first letter of the tag
         self.roles = Counter[tuple[str, str]]()  # roleset, role
@@ -70,12 +72,13 @@ class _Usage:
         uses = self.roles[roleset, "V"]
         if uses >= 100 and self.arguments[roleset] < 0.1 * uses:
             return NO_ARGUMENTS
-        if frame is None:
+        if frame is None and roleset not in self.known:
             return _ANY_ROLE
+        listed = frame.roles if frame else ()
         return sum(
             1 << n
             for n in range(7)
-            if f"ARG{n}" in frame.roles or self.roles[roleset, f"ARG{n}"] > 0.01 * uses
+            if f"ARG{n}" in listed or self.roles[roleset, f"ARG{n}"] > 0.01 * uses
         )
 
 
@@ -103,12 +106,17 @@ def _inflections(alias: str, kind: str) -> Iterator[tuple[Form, str]]:
 
 
 def lexicon_model(
-    rolesets: Iterable[Roleset], corpora: Iterable[Batch], encoder: str | None
+    rolesets: Iterable[Roleset],
+    corpora: Iterable[Batch],
+    encoder: str | None,
+    base: Lexicon | None = None,
 ) -> Model:
-    """The lexicon and, given an encoder, classes of the corpora's and the lexicon's words."""
-    frames, usage = {roleset.id: roleset for roleset in rolesets}, _Usage(corpora)
+    """The lexicon, added to any `base`. Given an encoder, also classes of the words read."""
+    known = set(base.names(np.arange(len(base.roles)))[0].table if base else ())
+    frames, usage = {roleset.id: roleset for roleset in rolesets}, _Usage(corpora, known)
     entries = _entries(frames, usage)
-    parts = {"lexicon": _lexicon(entries, frames, usage).to_part()}
+    lexicon = _lexicon(entries, frames, usage)
+    parts = {"lexicon": (extended(base, lexicon, frames) if base else lexicon).to_part()}
     if encoder is not None:
         words = usage.words | {word for word, _ in entries}
         parts["word-classes"] = encoder_classes(encoder, sorted(words)).to_part()
@@ -128,7 +136,7 @@ def _entries(frames: dict[str, Roleset], usage: _Usage) -> Entries:
         for (roleset, kind), count in usage.uses.items()
         if kind in _UNIVERSAL
         and (kind, roleset) not in listed
-        and (roleset not in frames or (kind == "V" and count > 2))
+        and (kind == "V" and count > 2 if roleset in frames or roleset in usage.known else True)
     }
     spelled = {(alias, kind) for alias, kind, _ in aliases}
     aliases |= {

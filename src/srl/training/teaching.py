@@ -11,7 +11,7 @@ from srl.features.lookups import LEXICON, Lookups
 from srl.features.sentences import Sentences
 from srl.models.file import Model
 from srl.roles.arguments import assemble
-from srl.roles.hybrid.labeler import decoded, side_by_side
+from srl.roles.hybrid.labeler import encoder_beliefs
 from srl.roles.hybrid.runtime import RoleEncoder
 from srl.roles.hybrid.spans import REACH
 from srl.roles.hybrid.training.lessons import Lesson
@@ -41,8 +41,7 @@ def teach(
         found = np.flatnonzero(reading.predicate_odds > 0)
         predicates = choose_senses(sentences, found, support, encoder.sense_scores)
         possible = encoder.possible_arguments(predicates)
-        places, roles, probability, _ = side_by_side(predicates, possible, None)
-        arguments = decoded(predicates, places, roles, probability, limited=True)
+        arguments = encoder_beliefs(predicates, possible).decode()
         frames = assemble(predicates, *roleset_names(predicates, with_senses=True), arguments)
         yield replace(batch, frames=frames), Lesson.of(reading.vectors, possible)
         first += len(batch)

@@ -57,12 +57,15 @@ mark b span {{ font-weight: 400 }}
 h2 i {{ font-weight: 400; color: hsl(0 70% var(--ink)) }}
 {_HUES}"""
 
-HEADER = f"""<!DOCTYPE html>
+
+def opening(title: str, style: str = "") -> str:
+    """A page up to its heading, with its <header> left open."""
+    return f"""<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Semantic roles</title>
+<title>{title}</title>
 <style>
 :root {{ color-scheme: light dark; --fill: 88%; --ink: 27%; --faint: #5c6168 }}
 @media (prefers-color-scheme: dark) {{ :root {{ --fill: 20%; --ink: 78%; --faint: #a5abb3 }} }}
@@ -71,10 +74,13 @@ body {{ font: 16px/1.9 system-ui, sans-serif; max-width: 62rem; margin: 1rem aut
 h1 {{ font-size: 1.3rem; margin: 0 }}
 header p {{ margin: .4rem 0 }}
 h1.document {{ font-size: 1.15rem; margin-top: 1.2rem }}
-{_SECTIONS}</style>
+{_SECTIONS}{style}</style>
 <header>
-<h1>Semantic roles</h1>
-<p>{_KEYS}</p>
+<h1>{title}</h1>
+"""
+
+
+HEADER = f"""{opening("Semantic roles")}<p>{_KEYS}</p>
 <small>Numbered roles usually mean the above; each roleset defines its own. The figure is the
 confidence. C- continues a role and R- refers to one. Modifiers: {_MODIFIERS}.</small>
 <p></p>

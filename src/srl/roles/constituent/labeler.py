@@ -15,7 +15,7 @@ from srl.roles.classifying import Beliefs, classify, given_spans, true_roles
 from srl.roles.constituent.candidates import candidates
 from srl.roles.constituent.feature_sets import SETS, WITHOUT_WORDS
 from srl.roles.senses import gold_predicates
-from srl.svm.classifier import NULL, Classifier, softmax
+from srl.svm.classifier import NULL, Classifier, Opinion, softmax
 from srl.svm.options import RowOptions
 from srl.syntax.arrays import Ints
 from srl.syntax.batch import Batch
@@ -49,7 +49,8 @@ WORDLESS = System("wordless", CONSTITUENT, {"full": WITHOUT_WORDS}, _examples, n
 def label_constituents(predicates: Predicates, model: Model, options: LabelOptions) -> Arguments:
     if options.given_arguments:
         return _classify_given(predicates, CBC.classifier(model))
-    return classify_constituents(predicates, model, options.all_nodes).decode()
+    beliefs = classify_constituents(predicates, model, options.all_nodes)
+    return beliefs.corrected(CBC.classifier(model)).decode()
 
 
 def classify_constituents(predicates: Predicates, model: Model, all_nodes: bool = False) -> Beliefs:
@@ -74,6 +75,9 @@ def _classify_given(predicates: Predicates, classifier: Classifier) -> Arguments
         np.full_like(spans.end, -1),
     )
     skipped = int(classifier.labels[0] == NULL and len(classifier.labels) > 1)
-    beliefs = softmax(classifier.scores(CONSTITUENT.codes(rows, classifier.features))[:, skipped:])
-    roles = Strings(beliefs.argmax(axis=1) + skipped, classifier.labels)
+    codes = CONSTITUENT.codes(rows, classifier.features)
+    opinion = Opinion(classifier.labels, softmax(classifier.scores(codes)), codes)
+    labels, probability, _ = classifier.corrected(opinion)
+    beliefs = softmax(np.log(probability[:, skipped:] + np.float32(1e-30)))
+    roles = Strings(beliefs.argmax(axis=1) + skipped, labels)
     return spans._replace(roles=roles, confidence=beliefs.max(axis=1))

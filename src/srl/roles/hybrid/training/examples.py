@@ -177,7 +177,7 @@ def _readings(sentences: Sentences, truth: Ints, labels: Labels) -> Ints:
     predicate = gold_frames(sentences.batch).predicate
     senses = Senses.of(Predicates(sentences, predicate))
     has_truth = np.bincount(senses.frame, senses.roleset == truth[senses.frame], len(truth)) > 0
-    senses = senses.take(senses.contested() & has_truth[senses.frame])
+    senses = senses.take(senses.contested & has_truth[senses.frame])
     names = sentences.lexicon.names(senses.roleset)[0]
     columns: list[NDArray[Any]] = [
         predicate[senses.frame],

@@ -1,0 +1,1 @@
+"""Adapting a model to a user's sentences, without its own training data."""
