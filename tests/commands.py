@@ -26,3 +26,16 @@ def records(line, text=None, code=0, name="in"):
 def roles(record):
     frames = (frame for frame in record["frames"] if frame["arguments"])
     return {it["lemma"]: {a["role"]: a["text"] for a in it["arguments"]} for it in frames}
+
+
+def srl(line, code=0):
+    """Standard output and standard error together."""
+    result = CliRunner().invoke(group, line.split(), catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result.output
+
+
+def scores(gold, options):
+    """The report of `srl score` on what `srl label` makes of a gold file."""
+    srl(f"label {gold} {options} -o predicted")
+    return json.loads(run(f"score {gold} predicted --json")[0])

@@ -46,3 +46,17 @@ def toy_corpus(count, seed=0):
         "".join(f"toy {n} {i} {' '.join(row)}\n" for i, row in enumerate(_sentence(rng))) + "\n"
         for n in range(count)
     )
+
+
+def toy_frames(folder, lemmas=tuple(lemma for lemma, _, _ in VERBS)):
+    """A frame file for each lemma."""
+    folder.mkdir(exist_ok=True)
+    roles = zip("012", ("PAG", "PPT", "GOL"), ("giver", "thing", "receiver"), strict=True)
+    listed = "".join(f'<role n="{n}" f="{f}" descr="{text}"/>' for n, f, text in roles)
+    for lemma in lemmas:
+        (folder / f"{lemma}.xml").write_text(
+            f'<frameset><predicate lemma="{lemma}"><roleset id="{lemma}.01" name="pass on">'
+            f'<aliases><alias pos="v">{lemma}</alias></aliases><roles>{listed}</roles>'
+            "</roleset></predicate></frameset>"
+        )
+    return folder

@@ -3,13 +3,11 @@ import re
 import shutil
 
 import pytest
-from click.testing import CliRunner
+from commands import srl
 from liblinear import liblinearutil
 from libsvm import svmutil
 from sklearn.datasets import load_svmlight_file
 from toy_corpus import toy_corpus
-
-from srl.cli import group
 
 
 @pytest.fixture(scope="module")
@@ -29,12 +27,6 @@ def here(trained, tmp_path, monkeypatch):
     shutil.copytree(trained, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     return tmp_path
-
-
-def srl(line, status=0):
-    result = CliRunner().invoke(group, line.split(), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result.output
 
 
 def f1(model, options=""):
