@@ -10,7 +10,7 @@ skeletons=$corpora/skeletons.train.conll.xz charniak=$corpora/ewt.train.charniak
 mkdir -p "$out"
 
 tar -xf "$corpora/frames.tar.xz" -C "$out"
-[ -f "$out/lexicon.model" ] || srl lexicon "$ewt" "$masc" "$skeletons" --frames "$out/frames" \
+[ -f "$out/lexicon.model" ] || srl lexicon --alone "$ewt" "$masc" "$skeletons" --frames "$out/frames" \
     --encoder sentence-transformers/all-MiniLM-L6-v2 -o "$out/lexicon.model"
 
 # EWT alone: the other corpora leave most noun and adjective predicates unmarked.

@@ -152,7 +152,7 @@ def test_a_parsers_trees_replace_the_columns_own_and_ours_stand_in_where_it_fail
     assert f1("my.model", "--trees dev.mrg") > 97
     assert (here / "pred.conll").read_text().count("NP-SBJ") == 10
     srl("featurize dev.conll train.conll --trees dev.mrg -o both.svm")
-    assert "sentence" in srl("featurize train.conll --trees dev.mrg -o bad.svm", status=1)
+    assert "sentence" in srl("featurize train.conll --trees dev.mrg -o bad.svm", 1)
     assert not list(here.glob("*bad*"))
 
 
@@ -160,24 +160,24 @@ def test_a_parsers_trees_replace_the_columns_own_and_ours_stand_in_where_it_fail
 def test_a_changed_or_missing_side_file_is_an_error(here, suffix):
     path = here / f"train.svm{suffix}"
     path.write_bytes(path.read_bytes()[:-9])
-    assert path.name in srl("train-ova train.svm -o x.model", status=1)
+    assert path.name in srl("train-ova train.svm -o x.model", 1)
     path.unlink()
-    assert path.name in srl("train-ova train.svm -o x.model", status=1)
+    assert path.name in srl("train-ova train.svm -o x.model", 1)
     assert not list(here.glob("*x.model*"))
 
 
 def test_a_mismatched_model_is_refused_by_name(here):
     srl("featurize dev.conll --features baseline -o other.svm")
-    assert "my.model" in srl("label --model my.model other.svm -o out", status=1)
-    assert "my.model" in srl("label --model my.model --system chunker1 dev.conll -o out", status=1)
-    assert "not an srl model" in srl("label --model dev.conll dev.conll -o out", status=1)
+    assert "my.model" in srl("label --model my.model other.svm -o out", 1)
+    assert "my.model" in srl("label --model my.model --system chunker1 dev.conll -o out", 1)
+    assert "not an srl model" in srl("label --model dev.conll dev.conll -o out", 1)
     assert not (here / "out").exists()
 
 
 def test_bad_usage_and_overwriting_are_refused(here):
-    assert "head_word" in srl("featurize dev.conll --features hed_word -o x.svm", status=2)
-    assert "by path" in srl("featurize dev.conll -o -", status=2)
-    assert "overwrite" in srl("prune train.svm -o train.svm", status=1)
+    assert "head_word" in srl("featurize dev.conll --features hed_word -o x.svm", 2)
+    assert "by path" in srl("featurize dev.conll -o -", 2)
+    assert "overwrite" in srl("prune train.svm -o train.svm", 1)
 
 
 def test_a_file_from_elsewhere_trains_as_a_plain_classifier(here):

@@ -64,8 +64,8 @@ def test_new_roles_and_conventions_are_learned_and_the_rest_is_kept(base):
 
 
 def test_an_argument_that_the_filter_would_drop_is_learned():
-    adapted(lambda text: text.replace("*)) - - *\n\n", "*)) - - (ARGM-END*)\n\n"))
-    assert scores("dev.conll", "--model my.model")["roles"]["ARGM-END"]["f1"] > 98
+    adapted(lambda text: text.replace("was VBD (VP* - - *", "was VBD (VP* - - (ARGM-AUX*)"))
+    assert scores("dev.conll", "--model my.model")["roles"]["ARGM-AUX"]["f1"] > 98
 
 
 def own_sense(text):

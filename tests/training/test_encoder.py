@@ -1,11 +1,12 @@
 """A teacher, its lessons and a thinned student, all tiny, through the commands."""
 
 import contextlib
+import json
 import shutil
 from pathlib import Path
 
 import pytest
-from commands import records, scores, srl
+from commands import records, run, scores, srl
 from toy_corpus import toy_corpus, toy_frames
 
 pytest.importorskip("torch")
@@ -32,7 +33,7 @@ def folder(trained, here):
 def f1_alone(model):
     """Of the encoder, with no SVM."""
     srl(f"teach dev.conll --teacher {model} -o taught.conll")
-    return float(srl("score dev.conll taught.conll").partition("Overall")[2].split()[5])
+    return json.loads(run("score dev.conll taught.conll --json")[0])["overall"]["f1"]
 
 
 def test_an_encoder_learns_predicates_and_roles_from_words():
@@ -40,7 +41,10 @@ def test_an_encoder_learns_predicates_and_roles_from_words():
 
 
 def test_the_model_labels_together_with_the_bundled_svms():
-    assert scores("dev.conll", "--model teacher --system hybrid")["overall"]["f1"] > 95
+    assert (
+        scores("dev.conll", "--model teacher --system hybrid --predicates given")["overall"]["f1"]
+        > 95
+    )
 
 
 def test_a_result_depends_on_its_sentence_alone():

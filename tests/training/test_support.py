@@ -48,7 +48,7 @@ def test_per_roleset_thins_skeletons_alone():
         srl(f"featurize {path} --with lexicon.model --features baseline {option} -o rows.svm")
         return len(set(Dataset.read("rows.svm").places[["sentence", "predicate"]].tolist()))
 
-    srl("lexicon skeletons.conll words.conll -o lexicon.model")
+    srl("lexicon skeletons.conll words.conll --alone -o lexicon.model")
     assert 30 < frames("skeletons.conll", "--per-roleset 30") < 120 < frames("skeletons.conll")
     assert frames("words.conll", "--per-roleset 1") == 60
 

@@ -49,12 +49,13 @@ class _Product(nn.Module):
 
     def __init__(self, linear: nn.Linear, seen: Tensor, smooth: bool, heads: int = 0) -> None:
         super().__init__()
-        weight, self.evening = linear.weight.detach(), None
+        weight, evening = linear.weight.detach(), None
         if smooth:
             largest = seen.abs().amax((0, 1))
             share = largest.clamp(min=largest.median()) / weight.square().mean(0).sqrt()
             evening = share.clamp(1e-6, 1e6).rsqrt()
-            weight, seen, self.evening = weight / evening, seen * evening, nn.Buffer(evening)
+            weight, seen = weight / evening, seen * evening
+        self.evening = None if evening is None else nn.Buffer(evening)
         low = min(float(seen[:, 0].amin(1).median()), 0)
         high = max(float(seen[:, 1].amax(1).median()), 1e-6)
         weight, scale = _rounded(weight, _WEIGHT_LIMIT)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container
 
 import numpy as np
+from numpy.typing import NDArray
 
 from srl.features.lexicon import NO_ARGUMENTS, TAGS, Lexicon
 from srl.syntax.arrays import Ints, offsets, owners
@@ -49,5 +50,5 @@ def extended(base: Lexicon, more: Lexicon, redefined: Container[str]) -> Lexicon
     )
 
 
-def _word_class(tags: Ints) -> Ints:
+def _word_class(tags: NDArray[np.uint16]) -> Ints:
     return np.argmax([tags & bits for bits in _CLASSES], 0)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
@@ -35,6 +36,11 @@ class Corpus:
     share: float = 1.0  # of its sentences, in each epoch
     is_partial: bool = False  # it marks only some predicates, and leaves out some modifiers
     lessons: Sequence[Lesson] = ()  # by batch
+
+    @cached_property
+    def has_only_verbs(self) -> bool:
+        tags = [batch.trees.tags.take(gold_frames(batch).predicate) for batch in self.batches]
+        return sum(int(it.isin(VERB_TAGS).sum()) for it in tags) > 0.95 * sum(map(len, tags))
 
 
 @dataclass(frozen=True)
@@ -70,12 +76,12 @@ class Example:
 
 
 def examples(
-    corpus: Corpus, labels: Labels, tokenizer: Tokenizer, lookups: Lookups
+    corpus: Corpus, labels: Labels, tokenizer: Tokenizer, lookups: Lookups, only_verbs: bool
 ) -> list[Example]:
-    """The sentences that are short enough for each predicate to reach all their words."""
-    tags = [batch.trees.tags.take(gold_frames(batch).predicate) for batch in corpus.batches]
-    verbs = sum(int(it.isin(VERB_TAGS).sum()) for it in tags)
-    only_verbs = verbs > 0.95 * sum(map(len, tags))
+    """The sentences that are short enough for each predicate to reach all their words.
+
+    With `only_verbs`, it is left to other corpora to say which other words are predicates.
+    """
     return [
         example
         for batch, lesson in zip_longest(corpus.batches, corpus.lessons)

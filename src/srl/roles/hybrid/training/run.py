@@ -101,7 +101,14 @@ class EncoderTraining(Fitting[Example]):
         if teacher is not None:
             self._inherit(teacher)
         self.is_modifier = np.array(["ARGM" in role for role in labels.roles])
-        parts = [(examples(it, labels, self.tokenizer, lookups), it.share) for it in corpora]
+        has_nouns = not all(it.has_only_verbs or it.is_partial for it in corpora)
+        parts = [
+            (
+                examples(it, labels, self.tokenizer, lookups, has_nouns and it.has_only_verbs),
+                it.share,
+            )
+            for it in corpora
+        ]
         super().__init__(self.model, encoder, parts, schedule)
 
     def _inherit(self, teacher: Teacher) -> None:
