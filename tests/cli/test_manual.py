@@ -34,7 +34,10 @@ def test_a_command_explains_its_options_and_gives_examples_that_parse(name):
 
 @pytest.mark.parametrize(
     ("line", "offered"),
-    [("srl tr", {"train-ova", "train-parser"}), ("srl label --format j", {"jsonl"})],
+    [
+        ("srl tr", {"train-encoder", "train-ova", "train-parser"}),
+        ("srl label --format j", {"jsonl"}),
+    ],
 )
 def test_completion(line, offered):
     request = {"COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}

@@ -167,10 +167,9 @@ def skeleton():
 
 
 def conllu(*sentences):
-    rows = ([f"{n}\t{word}\t_" for n, word in enumerate(s.split(), 1)] for s in sentences)
-    return "".join(
-        "\n".join(["# text = x", "1-2\tboth\t_", *row, "1.1\tgap\t_\n\n"]) for row in rows
-    )
+    rows = ([f"{n}\t{word}" for n, word in enumerate(s.split(), 1)] for s in sentences)
+    lines = ([it + "\t_" * 8 + "\n" for it in ["1-2\tboth", *row, "1.1\tgap"]] for row in rows)
+    return "".join(f"# text = x\n{''.join(it)}\n" for it in lines)
 
 
 def test_a_skeleton_takes_its_words_from_a_folder_or_from_one_file():

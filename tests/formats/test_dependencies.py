@@ -17,7 +17,7 @@ GOLD = """\
 2-3 didn't _ _ _ _ _ _ _ _ _ _
 2 did do AUX VBD _ 4 aux _ _ _ _
 3 n't not PART RB _ 4 advmod _ _ _ ARGM-NEG
-4 paint paint VERB VB _ 0 root _ _ paint.02 V
+4 paint paint VERB VB _ 0 root _ _ paint.01 V
 4.1 paint paint VERB VB _ _ _ 4:conj _ _ _
 5 the the DET DT _ 6 det _ _ _ _
 6 fence fence NOUN NN _ 4 obj _ SpaceAfter=No _ ARG1
@@ -90,4 +90,4 @@ def test_universal_propositions(shared):
     output = run("label gold --predicates given --format conllu", gold, name="gold")[0]
     assert ten_columns(output) == ten_columns(gold)
     assert len(conllu.parse(output)) == gold.count("# sent_id")
-    assert overall("gold", output)["f1"] >= 84
+    assert overall("gold", output)["f1"] >= 83

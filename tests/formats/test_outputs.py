@@ -227,8 +227,8 @@ def test_text_is_coloured_only_when_asked(lamp):
     plain = write("text", lamp)
     assert plain.splitlines()[:3] == [
         "Ana turned the lamp off .",
-        "  turn_off.07",
-        "    ARG0        0.88  Ana",
+        "  turn_off.07  (cause to be off)",
+        "    ARG0        0.88  Ana  (turner off)",
     ]
     coloured = FORMATS["text"].on_terminal(colour=True).write(lamp).decode()
     assert coloured != plain
@@ -260,7 +260,7 @@ def test_words_and_roles_stay_text_in_html():
 
 def test_html_shows_every_word_once_for_each_frame(lamp):
     batch = framed(lamp, (1, [("V", 1, 2), ("ARG1", 3, 4)]), (3, []), (4, [("V", 4, 5)]))
-    rows = re.findall("<dd>(.*)</dd>", re.sub("<b>.*?</b>", "", write("html", batch)))
+    rows = re.findall("<dd>(.*)</dd>", re.sub("<b>.*?</b>| <i>.*?</i>", "", write("html", batch)))
     assert [Page(row).text for row in rows] == ["Ana turned the lamp off ."] * 3
 
 
@@ -269,7 +269,10 @@ def test_rolesets_are_read_from_a_checkout_or_its_frames_folder(checkout):
     assert list(read_rolesets(checkout / "frames")) == [roleset]
     assert (roleset.id, roleset.file, roleset.name) == ("turn_off.07", "turn", "make <dark>")
     assert roleset.aliases == (Alias("turn_off", "v"),)
-    assert roleset.roles == {"ARG0": Role("switcher", "PAG"), "ARG1": Role("light", "PPT")}
+    assert roleset.roles == {
+        "ARG0": Role("switcher", "PAG"),
+        "ARG1": Role("light", "PPT", ("", "x")),
+    }
     assert roleset.verbnet == ("dim-1",)
 
 

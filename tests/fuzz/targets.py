@@ -70,7 +70,24 @@ POINTERS = [
     b"a.mrg 0 2 gold sell.01 p---p 2:0-rel 0:1*3:0-ARG1 1:0,4:0-ARGM-TMP\n"
     b"a.mrg 1 1 gold be-v be.03 ----- 1:0;2:0-rel 0:1*3:1-LINK-PSV 2:1-ARG2-to\n"
 ]
-CONLLU = [b"# newdoc id = x-a\n" + b"1\tRice\t_\n2-3\tx\t_\n2\twas\t_\n3\tsold\t_\n4\t.\t_\n\n" * 3]
+DEPENDENCIES = b"""\
+1 Rice _ _ NN _ 3 nsubj _ _ _ ARG1
+2-3 x _ _ _ _ _ _ _ _ _ _
+2 was _ _ VBD _ 3 aux _ _ _ _
+3 sold _ _ VBN _ 0 root _ _ sell.01 V
+4 . _ _ . _ 3 punct _ _ _ _
+
+""".replace(b" ", b"\t")
+CONLLU = [b"# newdoc id = x-a\n# text = Rice was sold.\n" + DEPENDENCIES * 3]
+CONLL_2009 = [
+    b"1 Li li li NNP NNP _ _ 2 2 SBJ SBJ _ _ A0\n2 left _ _ VBD _ _ _ 0 0 R R Y leave.11 _\n\n"
+]
+DOCUMENTS = [
+    b'id,text,day\r\n1,"Li said ""no"".\r\n\r\nGo, now.",3\r\n2,,\r\n3,Tea fell.,"x"\r\n',
+    b'Text\tID\n"Go" on\ta\n\xc3\xa9 fell\tb',
+    b'{"id": 1, "text": "Go \\ud83d\\ude00\\n on."}\n{"text": ["a", "b"], "id": {"$oid": "f"}}\n',
+    b'[\n {\n  "text": "Go } on",\n  "more": {"a": []}\n },\n {"text": null}\n]',
+]
 
 
 def check(batch):
@@ -182,6 +199,24 @@ def text(random, note, folder):
         check(around_asides(lambda shown: shown, batch))
 
 
+def written_for_people(batches):
+    for batch in batches:
+        check(batch)
+        for name in ("csv", "conllu", "allennlp", "text", "html"):
+            FORMATS[name].write(batch)
+
+
+def documents(random, note, folder):
+    data = note(damaged_bytes(random, [random.choice(DOCUMENTS)]))
+    written_for_people(read_batches([io.BytesIO(data)], "documents"))
+
+
+def dependencies(random, note, folder):
+    data = note(damaged_bytes(random, random.choice([CONLLU, CONLL_2009])))
+    with low_limits(random):
+        written_for_people(read_batches([io.BytesIO(data)]))
+
+
 def libsvm(random, note, folder):
     for rows in read_rows(io.BytesIO(note(damaged_bytes(random, LIBSVM))), "f"):
         assert len(rows.first) == len(rows.labels) + 1 and rows.first[-1] == len(rows.indices)
@@ -259,5 +294,8 @@ def parser(random, note, folder):
 
 TARGETS = {
     target.__name__: target
-    for target in (trees, columns, jsonl, streams, text, libsvm, pointers, skeletons, model, parser)
+    for target in (
+        *(trees, columns, jsonl, streams, text, documents, dependencies),
+        *(libsvm, pointers, skeletons, model, parser),
+    )
 }

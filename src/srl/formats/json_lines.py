@@ -52,7 +52,7 @@ class _Sentence(msgspec.Struct, gc=False):
     text: str | None = None
     error: str | None = None
     document: str | int | None = None
-    offset: Annotated[int, msgspec.Meta(ge=0, le=2**62)] = 0
+    offset: Annotated[int, msgspec.Meta(ge=0, le=2**62)] = -1
 
 
 _decode = msgspec.json.Decoder(_Sentence, strict=False).decode

@@ -81,8 +81,9 @@ def _add_arguments(event: Event, spans: list[Span], words: Words, predicate: int
         if name in PREDICATE_ROLES or (name.startswith("R-") and name[2:] in roles):
             continue
         role = name.removeprefix("R-").removeprefix("C-")
-        event["negated"] |= denies(words, role, start, end, head, predicate)
-        if role == "ARGM-NEG":
+        is_denial = denies(words, role, start, end, head, predicate)
+        event["negated"] |= is_denial
+        if role == "ARGM-NEG" or (is_denial and role in ("ARGM-DIS", "ARGM-ADV")):
             continue
         column, text = _COLUMN_OF.get(role, "other"), words.typed(start, end)
         if column == "modal":

@@ -84,10 +84,15 @@ def write_jsonl(batch: Batch, style: Style) -> bytes:
 
 
 def _place(batch: Batch) -> Field | str:
-    if batch.documents is None or batch.offsets is None:
+    """Of a sentence from a document, or from CoNLL-U, which names documents but has no offsets."""
+    if batch.documents is None or (batch.offsets is None and batch.conllu is None):
         return ""
-    name, offset = Text(batch.documents, _escape), Number(batch.offsets)
-    return when(batch.offsets >= 0, ', "document": "', name, '", "offset": ', offset)
+    offsets = np.full(len(batch), -1) if batch.offsets is None else batch.offsets
+    is_named = (offsets >= 0) | ~batch.documents.isin({"-"})
+    return Row(
+        when(is_named, ', "document": "', Text(batch.documents, _escape), '"'),
+        when(offsets >= 0, ', "offset": ', Number(offsets)),
+    )
 
 
 def _span_text(batch: Batch, frames: Frames, words: Field) -> list[Field | str]:
