@@ -123,8 +123,8 @@ def _sentence(record: _Record) -> _Sentence:
         raise _Damaged(CAUSES[Fault.NOT_UTF8], record.data.count(b"\n", 0, error.start)) from None
     sentence = _Sentence()
     for number, line in enumerate(map(str.strip, lines)):
-        if line.startswith("#"):
-            sentence.lines.append(lines[number].lstrip())
+        if line[:1] in ("#", ""):
+            sentence.lines += [lines[number].lstrip()] * bool(line)
             continue
         row = _as_conllu(line.split("\t") if "\t" in line else line.split())
         is_word = not _NOT_A_WORD(row[0])

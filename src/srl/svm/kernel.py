@@ -23,6 +23,7 @@ from srl.syntax.arrays import Codes, Floats, Ints
 
 DENSE = 0xFFFF
 MAX_CLASSES = 255
+BLOCK = 8192  # rows summed at a time; a row's number must fit in 16 bits
 LANES = 16  # dense rows are padded to a multiple of this
 
 
@@ -120,83 +121,166 @@ def sum_weights(
     scale: cython.float,
     biases: Floats,
 ) -> Floats:
-    """Scores by row and class, from codes by feature and row. Code 0 is an absent feature."""
-    code: cython.const[cython.ulonglong][:, ::1] = codes
+    """Scores by row and class, from codes by feature and row. Code 0 is an absent feature.
+
+    Many rows take one pair at a time, so that its frequent keys stay in the cache.
+    """
+    result = np.empty((codes.shape[1], len(biases)), np.float32)
     pair: cython.Py_ssize_t[:, ::1] = pairs
-    pilot: cython.const[cython.ushort][::1] = pilots
-    is_single: cython.bint = slots.shape[1] == 2
-    narrow: cython.const[cython.uint][::1] = slots.reshape(-1).view(np.uint32)
-    wide: cython.const[cython.ulonglong][::1] = (
-        slots[: 0 if is_single else None].reshape(-1).view(np.uint64)
-    )
-    buckets: cython.ulonglong = len(pilots)
-    size: cython.ulonglong = len(slots)
-    dense_rows: cython.ulonglong = len(dense)
-    weights: cython.const[cython.schar][:, ::1] = dense
-    bias: cython.const[cython.float][::1] = biases
-    result = np.empty((code.shape[1], bias.shape[0]), np.float32)
-    score: cython.float[:, ::1] = result
-    value: cython.ulonglong[::1] = np.empty(code.shape[0], np.uint64)
-    check: cython.uint[::1] = np.empty(len(pairs), np.uintc)  # past 16 bits if absent
-    held: cython.ulonglong[::1] = np.empty(len(pairs), np.uint64)
-    found: cython.Py_ssize_t[::1] = np.empty(len(pairs), np.intp)
-    rows: cython.Py_ssize_t[::1] = np.empty(len(pairs), np.intp)
-    total = cython.declare(cython.int[256])
-    lanes = cython.declare(cython.short[16])
-    line = cython.declare(cython.schar[16])
-    row: cython.Py_ssize_t
-    i: cython.Py_ssize_t
-    j: cython.Py_ssize_t
-    count: cython.Py_ssize_t = len(pairs)
-    hits: cython.Py_ssize_t
-    sparse: cython.Py_ssize_t
-    block: cython.Py_ssize_t
-    slot: cython.ulonglong
-    entry: cython.ushort
-    # Each step is a short loop with no branch, and no store at an address that hangs on a cache
-    # miss, so that the misses overlap.
-    for row in range(code.shape[1]):
-        for i in range(code.shape[0]):
-            value[i] = _scramble(code[i, row], i) * (code[i, row] != 0)
-        for i in range(count):
-            left: cython.ulonglong = value[pair[i, 0]]
-            right: cython.ulonglong = value[pair[i, 1]]
-            key: cython.ulonglong = _key(left, right)
-            found[i] = _slot(key, pilot[_bucket(key, buckets)], size)
-            check[i] = (key & 0xFFFF) | ((left == 0) | (right == 0)) << 16
-        if is_single:
-            single: cython.int = 0
-            for i in range(count):
-                slot = narrow[found[i]]
-                single += cython.cast(cython.schar, slot >> 24) * (slot & 0xFFFF == check[i])
-            score[row, 0] = single * scale + bias[0]
-            continue
-        for i in range(count):
-            held[i] = wide[found[i]]
-        hits, sparse = 0, 0
-        for i in range(count):
-            slot = held[i]
-            is_hit: cython.bint = slot & 0xFFFF == check[i]
-            is_dense: cython.bint = (slot >> 16) & 0xFFFF == 0xFFFF
-            held[sparse], rows[hits] = slot, slot >> 32
-            sparse += is_hit & (not is_dense)
-            hits += is_hit & is_dense & (slot >> 32 < dense_rows)
-        for block in range(weights.shape[1] >> 4):
-            for j in range(16):  # few enough to stay in vector registers
-                lanes[j] = 0
-            for i in range(hits):
-                memcpy(line, cython.address(weights[rows[i], 16 * block]), 16)
-                for j in range(16):
-                    lanes[j] += line[j]
-            for j in range(16):
-                total[16 * block + j] = lanes[j]
-        for i in range(sparse):
-            for j in range(1, 4):
-                entry = held[i] >> 16 * j
-                total[entry & 255] += cython.cast(cython.schar, entry >> 8)
-        for j in range(bias.shape[0]):
-            score[row, j] = total[j] * scale + bias[j]
+    block: _Block = _Block(codes, pilots, slots, dense)
+    for first in range(0, len(result), BLOCK):
+        block.begin(first)
+        for n in range(pair.shape[0]):
+            block.add_pair(pair[n, 0], pair[n, 1])
+        block.finish(result[first:], scale, biases)
     return result
+
+
+@cython.final
+@cython.cclass
+class _Block:
+    """Some rows on their way through a table.
+
+    Each step is a short loop with no branch, and no store at an address that hangs on a cache
+    miss, so that the misses overlap.
+    """
+
+    code: cython.const[cython.ulonglong][:, ::1]
+    pilot: cython.const[cython.ushort][::1]
+    narrow: cython.const[cython.uint][::1]  # the slots, if there is one score
+    wide: cython.const[cython.ulonglong][::1]  # and if there are more
+    dense: cython.const[cython.schar][:, ::1]
+    rows: cython.Py_ssize_t
+    value: cython.ulonglong[:, ::1]  # by feature and row, the scrambled code
+    lacking: cython.Py_ssize_t[::1]  # per feature, how many rows do not have it
+    # Per row
+    check: cython.ulonglong[::1]  # past 16 bits if the row lacks the pair
+    found: cython.ulonglong[::1]  # its slot
+    single: cython.int[::1]  # its sum, if there is one score
+    total: cython.short[::1]  # its sums, as many as a dense row has
+    # The slots that hit, each with its row in place of its check
+    inline_hits: cython.ulonglong[::1]
+    dense_hits: cython.ulonglong[::1]
+
+    def __init__(
+        self, codes: Codes, pilots: NDArray[np.uint16], slots: NDArray[np.uint16], dense: NDArray[np.int8]
+    ) -> None:
+        self.code, self.pilot, self.dense = codes, pilots, dense
+        is_single, rows = slots.shape[1] == 2, min(codes.shape[1], BLOCK)
+        self.narrow = slots[: len(slots) * is_single].reshape(-1).view(np.uint32)
+        self.wide = slots[: len(slots) * (not is_single)].reshape(-1).view(np.uint64)
+        self.value = np.empty((len(codes), rows), np.uint64)
+        self.lacking, self.single = np.empty(len(codes), np.intp), np.empty(rows, np.intc)
+        self.check, self.found, self.inline_hits, self.dense_hits = np.empty((4, rows), np.uint64)
+        # An entry's class may be any byte, so there is room after the last row.
+        self.total = np.empty(rows * dense.shape[1] * (not is_single) + 256, np.short)
+
+    @cython.cfunc
+    def begin(self, first: cython.Py_ssize_t) -> cython.void:
+        code, value = self.code, self.value
+        rows: cython.Py_ssize_t = min(value.shape[1], code.shape[1] - first)
+        feature: cython.Py_ssize_t
+        row: cython.Py_ssize_t
+        for feature in range(code.shape[0]):
+            lacking: cython.Py_ssize_t = 0
+            for row in range(rows):
+                own: cython.ulonglong = code[feature, first + row]
+                value[feature, row] = _scramble(own, feature) * (own != 0)
+                lacking += own == 0
+            self.lacking[feature] = lacking
+        self.rows, self.single[:], self.total[:] = rows, 0, 0
+
+    @cython.cfunc
+    def add_pair(self, left: cython.Py_ssize_t, right: cython.Py_ssize_t) -> cython.void:
+        if self.lacking[left] < self.rows and self.lacking[right] < self.rows:
+            self.find_slots(left, right)
+            if self.narrow.shape[0]:
+                self.add_singles()
+            else:
+                self.add_entries()
+
+    @cython.cfunc
+    def find_slots(self, left: cython.Py_ssize_t, right: cython.Py_ssize_t) -> cython.void:
+        value, pilot, check, found = self.value, self.pilot, self.check, self.found
+        size: cython.ulonglong = self.narrow.shape[0] + self.wide.shape[0]
+        row: cython.Py_ssize_t
+        for row in range(self.rows):
+            key: cython.ulonglong = _key(value[left, row], value[right, row])
+            check[row] = key & 0xFFFF
+            found[row] = _slot(key, pilot[_bucket(key, pilot.shape[0])], size)
+        if self.lacking[left] or self.lacking[right]:
+            for row in range(self.rows):
+                check[row] |= ((value[left, row] == 0) | (value[right, row] == 0)) << 16
+
+    @cython.cfunc
+    def add_singles(self) -> cython.void:
+        narrow, check, found, single = self.narrow, self.check, self.found, self.single
+        row: cython.Py_ssize_t
+        for row in range(self.rows):
+            slot: cython.uint = narrow[found[row]]
+            single[row] += cython.cast(cython.schar, slot >> 24) * (slot & 0xFFFF == check[row])
+
+    @cython.cfunc
+    def add_entries(self) -> cython.void:
+        wide, check, found = self.wide, self.check, self.found
+        inline_hits, dense_hits = self.inline_hits, self.dense_hits
+        dense_rows: cython.ulonglong = self.dense.shape[0]
+        inlines: cython.Py_ssize_t = 0
+        denses: cython.Py_ssize_t = 0
+        row: cython.Py_ssize_t
+        for row in range(self.rows):
+            found[row] = wide[found[row]]
+        for row in range(self.rows):
+            slot: cython.ulonglong = found[row] ^ check[row]
+            is_hit: cython.bint = found[row] & 0xFFFF == check[row]
+            is_dense: cython.bint = (slot >> 16) & 0xFFFF == 0xFFFF
+            inline_hits[inlines] = dense_hits[denses] = slot | row
+            inlines += is_hit & (not is_dense)
+            denses += is_hit & is_dense & (slot >> 32 < dense_rows)
+        self.add_inline(inlines)
+        self.add_dense(denses)
+
+    @cython.cfunc
+    def add_inline(self, count: cython.Py_ssize_t) -> cython.void:
+        hits, total = self.inline_hits, self.total
+        width: cython.Py_ssize_t = self.dense.shape[1]
+        n: cython.Py_ssize_t
+        place: cython.int
+        for n in range(count):
+            for place in range(1, 4):
+                entry: cython.ushort = hits[n] >> 16 * place
+                weight: cython.schar = entry >> 8
+                total[(hits[n] & 0xFFFF) * width + (entry & 255)] += weight
+
+    @cython.cfunc
+    def add_dense(self, count: cython.Py_ssize_t) -> cython.void:
+        hits, total, dense = self.dense_hits, self.total, self.dense
+        line = cython.declare(cython.schar[16])  # copies, which the compiler adds as vectors
+        lanes = cython.declare(cython.short[16])
+        n: cython.Py_ssize_t
+        part: cython.Py_ssize_t
+        lane: cython.Py_ssize_t
+        for n in range(count):
+            for part in range(dense.shape[1] >> 4):
+                own = cython.address(total[(hits[n] & 0xFFFF) * dense.shape[1] + 16 * part])
+                memcpy(line, cython.address(dense[hits[n] >> 32, 16 * part]), 16)
+                memcpy(lanes, own, 32)
+                for lane in range(16):
+                    lanes[lane] += line[lane]
+                memcpy(own, lanes, 32)
+
+    @cython.cfunc
+    def finish(self, score: cython.float[:, ::1], scale: cython.float, bias: cython.const[cython.float][::1]) -> cython.void:
+        total, single = self.total, self.single
+        width: cython.Py_ssize_t = self.dense.shape[1]
+        row: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        for row in range(self.rows):
+            if self.narrow.shape[0]:
+                score[row, 0] = single[row] * scale + bias[0]
+                continue
+            for label in range(bias.shape[0]):
+                score[row, label] = total[row * width + label] * scale + bias[label]
 
 
 def number_distinct(keys: Codes) -> tuple[Ints, Ints]:
