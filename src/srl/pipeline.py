@@ -23,7 +23,7 @@ from srl.roles.lemmas import roleset_names
 from srl.roles.predicates import find_predicates
 from srl.roles.senses import SENSES, choose_senses
 from srl.roles.verbs import missed_verbs
-from srl.syntax.arrays import Ints
+from srl.syntax.arrays import Ints, positions
 from srl.syntax.asides import around_asides
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
@@ -104,7 +104,7 @@ class Pipeline:
             part = LABELERS[self.model.system](predicates.take(chosen), self.model, self.options)
             parts.append(part._replace(frame=part.frame + chosen.start))
         found = Arguments.concatenate(parts)
-        return found.take(np.flatnonzero(found.confidence >= self.options.threshold))
+        return found.take(positions(found.confidence >= self.options.threshold))
 
 
 def with_syntax(batch: Batch, model: Model) -> Batch:
@@ -141,9 +141,7 @@ def refuse_skeletons(batch: Batch) -> None:
     trees = batch.trees
     if batch.frames and MASK in trees.words.table:
         has_words = np.bincount(trees.sentence, ~trees.words.isin({MASK})) > 0
-        for sentence in np.setdiff1d(
-            trees.sentence[batch.frames.predicate], np.flatnonzero(has_words)
-        ):
+        for sentence in np.setdiff1d(trees.sentence[batch.frames.predicate], positions(has_words)):
             raise SrlError(
                 f"{batch.where(sentence)}: a skeleton, with {MASK} for every word; "
                 "`srl convert --words` puts the words back"
@@ -154,5 +152,5 @@ def _slices(predicates: Predicates) -> Iterator[slice]:
     """Runs of predicates, short enough for their candidates to fit in memory."""
     trees = predicates.sentences.batch.trees
     size = np.cumsum(np.diff(trees.first_word)[trees.sentence[predicates.word]]) // _SLICE
-    bounds = [0, *(np.flatnonzero(np.diff(size)) + 1).tolist(), len(predicates)]
+    bounds = [0, *(positions(np.diff(size)) + 1).tolist(), len(predicates)]
     return map(slice, bounds, bounds[1:])

@@ -15,7 +15,7 @@ from srl.formats.events.words import Words
 from srl.formats.outputs import FORMATS
 from srl.formats.writers.allennlp import allennlp_records
 from srl.formats.writers.fields import fault_messages, has_text
-from srl.syntax.arrays import Flags, Ints, offsets
+from srl.syntax.arrays import Flags, Ints, offsets, positions
 from srl.syntax.batch import Batch
 from srl.syntax.frames import PREDICATE_ROLES, Frames
 
@@ -152,7 +152,7 @@ def sentences_of(batch: Batch) -> list[Sentence]:
     is_own = frames.roles.isin(PREDICATE_ROLES)
     own, others = (
         _tuples(
-            [spans[n] for n in np.flatnonzero(it).tolist()],
+            [spans[n] for n in positions(it).tolist()],
             offsets(it.astype(np.intp))[frames.first_span],
         )
         for it in (is_own, ~is_own)

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 
 import click
+
+from srl.syntax.lazy import cached_property
 
 # Not `exists=True`: a missing file is bad data (exit 1), found when it is opened.
 FILE = click.Path(allow_dash=True, readable=False)

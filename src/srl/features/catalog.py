@@ -20,6 +20,12 @@ class InSentences(Protocol):
     def sentences(self) -> Sentences: ...
 
 
+class Remembering:
+    """Rows that several classifiers read in turn, and that keep their features' codes by name."""
+
+    known: dict[str, Codes]
+
+
 Rows = TypeVar("Rows", bound=InSentences)
 Others = TypeVar("Others", bound=InSentences)
 Read = Callable[[Rows, Sentences], Values]  # a feature's values, for some rows in their sentences
@@ -82,9 +88,15 @@ class Catalog(Generic[Rows]):
 
     def codes(self, rows: Rows, names: Sequence[str]) -> Codes:
         """By feature and row, as a classifier takes them."""
-        first = self.values(rows, names[0]).codes
-        codes = np.empty((len(names), len(first)), np.uint64)
-        codes[0] = first
-        for column, name in zip(codes[1:], names[1:], strict=True):
-            column[:] = self.values(rows, name).codes  # one at a time, to stay in the cache
+        known = rows.known if isinstance(rows, Remembering) else {}
+        codes, sentences = np.empty((0, 0), np.uint64), rows.sentences
+        for number, name in enumerate(names):  # one at a time, to stay in the cache
+            column = known.get(name)
+            if column is None:
+                column = self.features[name].read(rows, sentences).codes
+            if not number:
+                codes = np.empty((len(names), len(column)), np.uint64)
+            codes[number] = column
+        if isinstance(rows, Remembering):
+            known.update(zip(names, codes, strict=True))
         return codes

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,9 @@ from numpy.typing import NDArray
 
 from srl.features.values import Values, string_codes
 from srl.models.file import Part
+from srl.svm.kernel import number_distinct
 from srl.syntax.arrays import Codes, Ints
+from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 
 TAGS = ("VB", "VBP", "VBZ", "VBG", "VBD", "VBN", "NN", "NNS", "JJ", "JJR", "JJS")
@@ -24,8 +25,9 @@ def find(keys: Codes, codes: Codes) -> Ints:
     """Each code's position among the sorted `keys`, or -1."""
     if not len(keys):
         return np.full(len(codes), -1)
-    at = np.minimum(np.searchsorted(keys, codes), len(keys) - 1)
-    return np.where(keys[at] == codes, at, -1)
+    at = keys.searchsorted(codes)
+    at[keys.take(at, mode="clip") != codes] = -1
+    return at
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +72,8 @@ class Lexicon:
 
     def names(self, rolesets: Ints) -> tuple[Strings, Strings]:
         """The rolesets' ids and their frame files' names."""
-        distinct, ids = np.unique(rolesets, return_inverse=True)
+        ids, firsts = number_distinct(rolesets.astype(np.uint64))
+        distinct = rolesets[firsts]
         known = self._named
         lines = [
             known.get(n) or known.setdefault(n, self._fields(n)[:2]) for n in distinct.tolist()

@@ -2,40 +2,47 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 import numpy as np
 
 from srl.features.catalog import Catalog, Read
+from srl.features.lexicon import find
 from srl.features.lookups import WORD_CLASSES
 from srl.features.sentences import Sentences
 from srl.features.values import Values, bucket, choice, join, number, string_codes
 from srl.syntax.arrays import Flags, Ints
+from srl.syntax.lazy import cached_property
 
-_HAVE = string_codes(["have", "has", "had", "having", "'ve", "'d"])
+_HAVE = np.sort(string_codes(["have", "has", "had", "having", "'ve", "'d"]))
 
 
 class Predicates:
     """Words taken as predicates, each in one roleset (-1: unknown) and perhaps with a particle."""
 
-    def __init__(
-        self,
-        sentences: Sentences,
-        word: Ints,
-        roleset: Ints | None = None,
-        particle: Ints | None = None,
-    ) -> None:
+    def __init__(self, sentences: Sentences, word: Ints) -> None:
         self.sentences, self.word, self.leaf = sentences, word, sentences.leaf[word]
-        self.roleset = sentences.usual_roleset[word] if roleset is None else roleset
-        self.particle = np.full(len(word), -1) if particle is None else particle
+        self.particle = np.full(len(word), -1)
         self._values: dict[Read[Predicates], Values] = {}
+
+    @cached_property
+    def roleset(self) -> Ints:
+        return self.sentences.usual_roleset[self.word]
+
+    def in_senses(self, roleset: Ints, particle: Ints) -> Predicates:
+        """What is known of the words is kept, unless some of it came from their usual rolesets."""
+        result = Predicates(self.sentences, self.word)
+        if "roleset" not in vars(self):
+            vars(result).update(vars(self), _values=dict(self._values))
+        vars(result).update(roleset=roleset, particle=particle)
+        return result
 
     def __len__(self) -> int:
         return len(self.word)
 
-    def take(self, chosen: Ints | Flags | slice) -> Predicates:
-        return Predicates(
-            self.sentences, self.word[chosen], self.roleset[chosen], self.particle[chosen]
+    def take(self, chosen: slice) -> Predicates:
+        if len(words := self.word[chosen]) == len(self):
+            return self
+        return Predicates(self.sentences, words).in_senses(
+            self.roleset[chosen], self.particle[chosen]
         )
 
     def feature(self, read: Read[Predicates]) -> Values:
@@ -67,7 +74,7 @@ class Predicates:
     @cached_property
     def is_passive(self) -> Flags:
         """A past participle that `have` does not govern."""
-        is_perfect = np.isin(self.sentences.word.codes[self.auxiliary], _HAVE)
+        is_perfect = find(_HAVE, self.sentences.word.codes[self.auxiliary]) >= 0
         return self.sentences.having("VBN")[self.leaf] & ~is_perfect
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import lru_cache
 from unicodedata import normalize
 
 import numpy as np
@@ -11,9 +11,20 @@ from srl.features import folding
 from srl.features.lexicon import TAGS, Lexicon
 from srl.features.lookups import Lookups
 from srl.features.values import Values, chain, choice, join, number, string_codes, text
-from srl.syntax.arrays import Flags, Floats, Ints, grouped, ranges
+from srl.syntax.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    followed_by,
+    grouped,
+    offsets,
+    positions,
+    ranges,
+    run_starts,
+)
 from srl.syntax.batch import Batch
 from srl.syntax.heads import PUNCTUATION, head_words
+from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 from srl.syntax.styles import one_style
 from srl.syntax.trees import split_label
@@ -40,8 +51,11 @@ def normal_form(word: str) -> str:
     return _SPELLINGS.get(word, word)
 
 
-def _padded(positions: Ints) -> Ints:
-    return np.append(positions, -1)
+_known_form = lru_cache(maxsize=1 << 15)(normal_form)
+
+
+def _padded(places: Ints) -> Ints:
+    return followed_by(places, -1)
 
 
 class Sentences:
@@ -60,7 +74,7 @@ class Sentences:
 
     @cached_property
     def forms(self) -> Strings:
-        return self.trees.words.map(normal_form)
+        return self.trees.words.map(_known_form)
 
     @cached_property
     def is_masked(self) -> Flags:
@@ -99,7 +113,8 @@ class Sentences:
     def beside(self, words: Ints, offset: int) -> Ints:
         """The words `offset` places on, or -1 beyond their sentences."""
         sentence, moved = self._sentence, words + offset
-        return np.where(sentence.take(moved, mode="wrap") == sentence[words], moved, -1)
+        moved[sentence.take(moved, mode="wrap") != sentence.take(words)] = -1
+        return moved
 
     @cached_property
     def _sentence(self) -> Ints:
@@ -121,14 +136,14 @@ class Sentences:
         With `any_class`, a word with no entry of its part of speech takes the others'.
         """
         first, last = (bound[self.forms.ids[words]] for bound in self._entries)
-        owner, entry = np.repeat(np.arange(len(words)), last - first), ranges(first, last)
+        owner, entry = np.arange(len(words)).repeat(last - first), ranges(first, last)
         bits, tag = self.lexicon.tags[entry], self.tags.ids[words][owner]
         fit = np.zeros(len(entry), np.intp)
         for wanted in (_TAG_BITS, _CLASS_BITS):
             fit += bits & np.array([wanted.get(t, 0) for t in self.tags.table], np.uint16)[tag] > 0
         best = np.full(len(words), 0 if any_class else 1)
         np.maximum.at(best, owner, fit)
-        kept = np.flatnonzero(fit == best[owner])
+        kept = positions(fit == best[owner])
         return owner[kept], entry[kept]
 
     def possible_tags(self, words: Ints) -> Ints:
@@ -141,16 +156,16 @@ class Sentences:
     @cached_property
     def usual_entry(self) -> Ints:
         """Per verb, noun or adjective, its most frequent entry, or -1."""
-        words = np.flatnonzero(self.tags.isin(_TAG_BITS))
+        words = positions(self.tags.isin(_TAG_BITS))
         owner, entry = self.readings(words, any_class=False)
         result = np.full(len(self.tags) + 1, -1)
-        first = np.flatnonzero(np.diff(owner, prepend=-1))
+        first = positions(run_starts(owner))
         result[words[owner[first]]] = entry[first]
         return result
 
     @cached_property
     def usual_roleset(self) -> Ints:
-        known = np.flatnonzero(self.usual_entry >= 0)
+        known = positions(self.usual_entry >= 0)
         result = np.full(len(self.usual_entry), -1)
         result[known] = self.lexicon.roleset[self.usual_entry[known]]
         return result
@@ -166,7 +181,7 @@ class Sentences:
     def having(self, *categories: str) -> Flags:
         """Per node, and False at -1."""
         if categories not in self._having:
-            self._having[categories] = np.append(self.categories.isin(categories), False)
+            self._having[categories] = followed_by(self.categories.isin(categories), False)
         return self._having[categories]
 
     @cached_property
@@ -257,11 +272,11 @@ class Sentences:
     def count_before(self, counted: Flags) -> Ints:
         """Per node, the `counted` nodes before it in `children`: subtract a sister's to use it."""
         ordered = counted[self.children]
-        return (np.cumsum(ordered) - ordered)[self.place]
+        return offsets(ordered)[:-1][self.place]
 
     def _rule(self, kept: Flags) -> Values:
         ordered = kept[self.children]
-        first = np.append(0, np.cumsum(ordered))[self.first_child]
+        first = offsets(ordered)[self.first_child]
         return join(self.category, chain(self.category.at(self.children[ordered]), first), by="→")
 
     @cached_property
@@ -298,7 +313,7 @@ class Sentences:
     @cached_property
     def trailer(self) -> Ints:
         """Per node, the highest modifier that ends it and does not follow a preposition."""
-        result, nodes = np.full(len(self.parent), -1), np.flatnonzero(~self.trees.is_leaf)
+        result, nodes = np.full(len(self.parent), -1), positions(~self.trees.is_leaf)
         inner = nodes
         for _ in range(4):
             last = self.children[self.first_child[inner + 1] - 1]

@@ -6,10 +6,11 @@ Codes are part of the model format: the same value must keep its code in every r
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import cache, lru_cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
+import cython
 import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
@@ -21,11 +22,16 @@ from srl.syntax.strings import Strings
 NONE = "<none>"  # the value at position -1: no such word, sister or ancestor
 
 
-class Values(NamedTuple):
+@cython.final
+@cython.cclass
+class Values:
     """Code 0 means that the row lacks the feature, and so every conjunction with it."""
 
-    codes: Codes
-    spell: Callable[[int], str]  # a row's value, for people
+    codes = cython.declare(object, visibility="readonly")
+    spell = cython.declare(object, visibility="readonly")  # gives a row's value, for people
+
+    def __init__(self, codes: Codes, spell: Callable[[Any], str]) -> None:
+        self.codes, self.spell = codes, spell
 
     def at(self, rows: Ints) -> Values:
         return Values(self.codes.take(rows), lambda i: self.spell(rows[i]))
@@ -50,7 +56,8 @@ def string_codes(strings: Sequence[str]) -> Codes:
     return np.fromiter(map(xxh3_64_intdigest, map(str.encode, strings)), np.uint64, len(strings))
 
 
-_NONE = string_codes([NONE])
+_NONE, _NUMBER = string_codes([NONE]), np.array(1 << 40)
+_name_codes = lru_cache(maxsize=64)(string_codes)
 
 
 def text(strings: Strings) -> Values:
@@ -59,26 +66,32 @@ def text(strings: Strings) -> Values:
 
 def choice(names: Sequence[str], ids: Ints | Flags) -> Values:
     """One of a few names by number or by flag: `choice(("before", "after"), is_after)`."""
-    return text(Strings(ids.astype(np.intp, copy=False), list(names)))
+    return Values(_name_codes(tuple(names)).take(ids), lambda i: names[int(ids[i])])
 
 
 def number(numbers: NDArray[Any]) -> Values:
     """Whole numbers or flags."""
-    codes = np.add(numbers, 1 << 40, dtype=np.int64).view(np.uint64)
+    codes = (numbers + _NUMBER).view(np.uint64)
     return Values(codes, lambda i: str(int(numbers[i])))
 
 
 def bucket(numbers: Ints, bounds: Sequence[int]) -> Values:
     """Each number lowered to one of the ascending `bounds`, or raised to the first."""
-    every = np.arange(bounds[0], bounds[-1] + 1)
-    lowered = np.asarray(bounds)[np.searchsorted(bounds, every, "right") - 1]
-    return number(lowered.take(numbers - bounds[0], mode="clip"))
+    return number(_lowered(tuple(bounds)).take(numbers - bounds[0], mode="clip"))
+
+
+@cache
+def _lowered(bounds: Sequence[int]) -> Ints:
+    every = np.arange(bounds[0], max(bounds) + 1)
+    return np.asarray(bounds)[np.searchsorted(bounds, every, "right") - 1]
 
 
 def join(*parts: Values, by: str = "|") -> Values:
     """Several values as one, absent where any of them is."""
-    codes = reduce(fold_pairs, (part.codes for part in parts))
-    return Values(codes, lambda i: by.join(part.spell(i) for part in parts))
+    codes = parts[0].codes
+    for part in parts[1:]:
+        codes = fold_pairs(codes, part.codes)
+    return Values(codes, lambda i: by.join([it.spell(i) for it in parts]))
 
 
 def chain(items: Values, first: Ints, by: str = "-", compress: bool = False) -> Values:

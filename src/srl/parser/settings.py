@@ -9,6 +9,7 @@ import numpy as np
 
 from srl.parser.automaton import FEATURES, LENGTHS, PROJECT, WORD_INPUTS
 from srl.syntax.arrays import Ints
+from srl.syntax.lazy import cached_property
 
 _LABEL = re.compile(r"[^\0- ]+")
 
@@ -38,13 +39,18 @@ class Settings:
         """How many of WORD_INPUTS are used. A generative model must not see the next word."""
         return 2 if self.paper_model else len(WORD_INPUTS)
 
-    @property
+    @cached_property
     def first_value(self) -> Ints:
         """Offsets, in one table, of the values of those FEATURES that are used."""
         return np.arange((2 if self.paper_model else len(FEATURES)) + 1) * max(self.moves, LENGTHS)
 
     def input_rows(self, slots: Ints, values: Ints) -> Ints:
         """The rows to sum for each described state, in a table of features and then of words."""
-        first, count = self.first_value, self.word_inputs
-        words = slots[:, :count] * count + (first[-1] + np.arange(count))
-        return np.hstack([values[:, : len(first) - 1] + first[:-1], words])
+        features, count = len(self.first_value) - 1, self.word_inputs
+        rows = np.concatenate([values[:, :features], slots[:, :count] * count], 1)
+        rows += self._first_rows
+        return rows
+
+    @cached_property
+    def _first_rows(self) -> Ints:
+        return np.append(self.first_value[:-1], self.first_value[-1] + np.arange(self.word_inputs))

@@ -11,7 +11,7 @@ import numpy as np
 from srl.errors import SrlError
 from srl.features.predicates import Predicates
 from srl.models.file import Model
-from srl.syntax.arrays import Floats, Ints, grouped
+from srl.syntax.arrays import Floats, Ints, grouped, positions
 from srl.syntax.batch import Batch
 from srl.syntax.frames import PREDICATE_ROLES, Frames
 from srl.syntax.strings import Strings
@@ -61,7 +61,7 @@ class Arguments(NamedTuple):
     def of(cls, frames: Frames) -> Arguments:
         """The frames' spans, less the predicates' own."""
         spans = cls(frames.frame, frames.start, frames.end, frames.roles, frames.confidence)
-        return spans.take(np.flatnonzero(~frames.roles.isin(PREDICATE_ROLES)))
+        return spans.take(positions(~frames.roles.isin(PREDICATE_ROLES)))
 
     @classmethod
     def concatenate(cls, parts: list[Arguments]) -> Arguments:
@@ -85,7 +85,7 @@ def assemble(predicates: Predicates, rolesets: Strings, files: Strings, found: A
     word, particle = predicates.word, predicates.particle.copy()
     inside = particle[found.frame]
     particle[found.frame[(found.start <= inside) & (inside < found.end)]] = -1
-    apart = np.flatnonzero(particle > word + 1)
+    apart = positions(particle > word + 1)
     own = Arguments(
         np.concatenate([np.arange(len(word)), apart]),
         np.concatenate([word, particle[apart]]),

@@ -13,7 +13,7 @@ from srl.roles.arguments import Arguments, gold_frames, start_keys
 from srl.roles.constraints import allowed_roles
 from srl.roles.decoding import best_frames
 from srl.svm.classifier import FILTER, NULL, Classifier, Opinion, sigmoid, softmax, two_labels
-from srl.syntax.arrays import Flags, Floats, Ints
+from srl.syntax.arrays import Flags, Floats, Ints, followed_by, positions
 from srl.syntax.strings import Strings
 
 # In theory an argument adds to F1 when its probability is above half of F1. A little less is best.
@@ -51,7 +51,7 @@ def span_keys(frame: Ints, start: Ints, end: Ints, predicates: Predicates) -> In
 
 def given_spans(predicates: Predicates) -> Arguments:
     spans = Arguments.of(gold_frames(predicates.sentences.batch))
-    return spans.take(np.flatnonzero(~holds(spans.start, spans.end, predicates.word[spans.frame])))
+    return spans.take(positions(~holds(spans.start, spans.end, predicates.word[spans.frame])))
 
 
 def true_roles(candidates: Candidates | Beliefs, gold: Arguments) -> Strings:
@@ -59,8 +59,8 @@ def true_roles(candidates: Candidates | Beliefs, gold: Arguments) -> Strings:
     keys = span_keys(gold.frame, gold.start, gold.end, candidates.predicates)
     wanted = span_keys(candidates.frame, candidates.start, candidates.end, candidates.predicates)
     order = np.argsort(keys, kind="stable")
-    at = np.append(order, -1)[np.searchsorted(keys[order], wanted)]
-    ids = np.where(np.append(keys, -1)[at] == wanted, np.append(gold.roles.ids, -1)[at] + 1, 0)
+    at = followed_by(order, -1)[np.searchsorted(keys[order], wanted)]
+    ids = np.where(followed_by(keys, -1)[at] == wanted, followed_by(gold.roles.ids, -1)[at] + 1, 0)
     return Strings(ids, [NULL, *gold.roles.table])
 
 
@@ -86,7 +86,7 @@ class Beliefs(NamedTuple):
         gains = probability - np.float32(self.worth_keeping * has_null)
         gains[_barred(self.predicates, self.frame, labels, self.is_limited, has_null)] = -np.inf
         role = best_frames(gains, labels, self.frame, self.start, self.end)
-        row = np.flatnonzero(role >= 0)
+        row = positions(role >= 0)
         confidence = probability[row, role[row]]
         if self.passing is not None:
             confidence *= self.passing[row]
@@ -149,6 +149,6 @@ def _filtered(
         null_filter = system.classifier(model, FILTER)
         if not skip_soft_filter or (null_filter.cutoff and null_filter.cutoff.hard):
             odds = null_filter.odds(system.catalog.codes(candidates, null_filter.features))
-            rows = np.flatnonzero(null_filter.passes(odds))
+            rows = positions(null_filter.passes(odds))
     rows = rows[np.argsort(start_keys(candidates.frame, candidates.start)[rows], kind="stable")]
     return candidates.take(rows), None if odds is None else odds[rows]

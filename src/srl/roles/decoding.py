@@ -9,6 +9,9 @@ it could reach 0.6 at most, so it stops.
 """
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
 
 import cython
 import numpy as np
@@ -38,6 +41,16 @@ def best_frames(gains: Floats, roles: list[str], frames: Ints, starts: Ints, end
             search.run()
             first = last
     return result
+
+
+@lru_cache(maxsize=8)
+def _traits(roles: Sequence[str]) -> tuple[Any, Any, Any]:
+    """See `_Search`. A piece whose base is not among the roles has one past the last."""
+    number = dict(zip(roles, range(len(roles)), strict=True))
+    bases = [number.get(r[2:], len(roles)) if r[:2] in ("C-", "R-") else -1 for r in roles]
+    continues = np.array([r[:2] == "C-" for r in roles], np.uint8)
+    is_core = np.array([bool(_CORE.fullmatch(r)) for r in roles], np.uint8)
+    return np.array(bases, np.intp), continues, is_core
 
 
 @cython.final
@@ -70,12 +83,8 @@ class _Search:
     ) -> None:
         self.gain, self.start, self.end, self.answer = gains, starts, ends, answer
         self.max_steps = MAX_STEPS
-        nowhere = len(roles)  # the base of a piece whose base is not among the roles
-        number = dict(zip(roles, range(nowhere), strict=True))
-        bases = [number.get(r[2:], nowhere) if r[:2] in ("C-", "R-") else -1 for r in roles]
-        self.base = np.array(bases, np.intp)
-        self.continues = np.array([r[:2] == "C-" for r in roles], np.uint8)
-        self.is_core = np.array([bool(_CORE.fullmatch(r)) for r in roles], np.uint8)
+        nowhere = len(roles)
+        self.base, self.continues, self.is_core = _traits(tuple(roles))
         self.uses, self.needed_by = np.zeros(nowhere + 1, np.intp), np.full(nowhere + 1, -1)
         self.row, self.tried, self.free_from = np.zeros((3, most + 1), np.intp)
         self.option = np.empty((most + 1, nowhere + 1), np.intp)

@@ -15,7 +15,7 @@ from srl.roles.arguments import gold_frames
 from srl.svm.classifier import NULL, Opinion, two_labels
 from srl.svm.feature_set import FeatureSet
 from srl.svm.options import RowOptions
-from srl.syntax.arrays import Flags, Floats, Ints
+from srl.syntax.arrays import Flags, Floats, Ints, positions
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
@@ -50,7 +50,7 @@ def true_labels(batch: Batch, word: Ints) -> Strings:
 
 def _examples(batch: Batch, model: Model, options: RowOptions) -> Examples[Predicates]:
     sentences = Sentences(batch, Lookups(model))
-    word = np.flatnonzero(_may_be_predicate(sentences))
+    word = positions(_may_be_predicate(sentences))
     return Examples(Predicates(sentences, word), true_labels(batch, word), word, word, word + 1)
 
 
@@ -64,7 +64,7 @@ def find_predicates(
 ) -> Ints:
     """The words that are predicates. With no classifier in the model, these are the verbs."""
     if PREDICATES.name not in model.parts:
-        return np.flatnonzero(sentences.tags.isin(VERB_TAGS))
+        return positions(sentences.tags.isin(VERB_TAGS))
     word, opinion = judge_words(sentences, model, verbs_only, encoder_odds)
     return believed(word, PREDICATES.classifier(model).corrected(opinion))
 
@@ -82,7 +82,7 @@ def judge_words(
     if encoder_odds is not None:
         is_possible = is_asked | ((encoder_odds + _NO_CANDIDATE > 0) & (not verbs_only))
         is_possible &= sentences.forms.test(_HAS_LETTER.search)
-    classifier, word = PREDICATES.classifier(model), np.flatnonzero(is_possible)
+    classifier, word = PREDICATES.classifier(model), positions(is_possible)
     predicates = Predicates(sentences, word)
     codes = PREDICATE.codes(predicates, classifier.features)
     odds = classifier.odds(codes)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 
@@ -19,8 +18,9 @@ from srl.roles.arguments import gold_frames
 from srl.svm.classifier import NULL, Opinion, two_labels
 from srl.svm.feature_set import FeatureSet
 from srl.svm.options import RowOptions
-from srl.syntax.arrays import Codes, Flags, Floats, Ints, ranges
+from srl.syntax.arrays import Codes, Flags, Floats, Ints, followed_by, positions, ranges, run_starts
 from srl.syntax.batch import Batch
+from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 
 LABELS = [NULL, "SENSE"]
@@ -71,12 +71,12 @@ class Senses:
             score[self.contested] = scores
         best = np.full(count, -np.inf, np.float32)
         np.maximum.at(best, self.frame, score)
-        winners = np.flatnonzero(score == best[self.frame])
-        winners = winners[np.diff(self.frame[winners], prepend=-1) > 0]
+        winners = positions(score == best[self.frame])
+        winners = winners[run_starts(self.frame[winners])]
         roleset, particle = np.full((2, count), -1)
         roleset[self.frame[winners]] = self.roleset[winners]
         particle[self.frame[winners]] = self.particle[winners]
-        return Predicates(self.sentences, self.predicates.word, roleset, particle)
+        return self.predicates.in_senses(roleset, particle)
 
     def shared(self, read: Read[Predicates]) -> Values:
         return self.predicates.feature(read).at(self.frame)
@@ -88,18 +88,16 @@ SenseScores = Callable[[Senses], Floats]
 def _particles(sentences: Sentences, words: Ints) -> tuple[Ints, Ints]:
     """Verbs among `words`, and what may be their particles: the next two words, or the next RP."""
     is_verb = sentences.tags.isin(VERB_TAGS)
-    verb = np.flatnonzero(is_verb[words])
-    word, is_rp = words[verb], np.append(sentences.tags.isin({"RP"}), False)
-    stops = np.append(
-        np.flatnonzero(is_rp[:-1] | sentences.tags.isin(VERB_TAGS - {"VBG", "VBN"})), -1
-    )
+    verb = positions(is_verb[words])
+    word, is_rp = words[verb], followed_by(sentences.tags.isin({"RP"}), False)
+    stops = np.append(positions(is_rp[:-1] | sentences.tags.isin(VERB_TAGS - {"VBG", "VBN"})), -1)
     far = stops[np.searchsorted(stops[:-1], word, "right")]
     sentence = sentences.batch.trees.sentence
     is_near = (far > word + 2) & (far <= word + _FARTHEST_PARTICLE)
     far = np.where(is_rp[far] & is_near & (sentence[far] == sentence[word]), far, -1)
     particle = np.concatenate([sentences.beside(word, 1), sentences.beside(word, 2), far])
-    kept = np.append(sentences.tags.isin(_PARTICLE_TAGS), False)[particle]
-    return np.tile(verb, 3)[kept], particle[kept]
+    kept = followed_by(sentences.tags.isin(_PARTICLE_TAGS), False)[particle]
+    return np.concatenate([verb] * 3)[kept], particle[kept]
 
 
 SENSE = PREDICATE.through(Senses.shared)
@@ -209,8 +207,8 @@ def judge_senses(
     codes = SENSE.codes(rivals, classifier.features)
     odds = classifier.odds(codes)
     if encoder_scores is not None and len(odds):
-        scores, first = encoder_scores(rivals), np.diff(rivals.frame, prepend=-1) > 0
-        totals = np.logaddexp.reduceat(scores, np.flatnonzero(first))
+        scores, first = encoder_scores(rivals), run_starts(rivals.frame)
+        totals = np.logaddexp.reduceat(scores, positions(first))
         odds += scores - totals[np.cumsum(first) - 1]
     return odds, codes
 
@@ -228,4 +226,4 @@ def gold_predicates(batch: Batch, model: Model) -> Predicates:
     chosen = choose_senses(sentences, gold.predicate, model)
     is_skeleton = sentences.is_skeleton[gold.predicate]
     roleset = np.where(is_skeleton, sentences.lexicon.numbers_of(gold.rolesets), chosen.roleset)
-    return Predicates(sentences, gold.predicate, roleset, chosen.particle)
+    return chosen.in_senses(roleset, chosen.particle)

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from srl.models.file import Part
 from srl.svm import kernel
 from srl.svm.options import Cutoff, RowOptions
-from srl.syntax.arrays import Codes, Flags, Floats, Ints
+from srl.syntax.arrays import Codes, Flags, Floats, Ints, positions
 
 NULL = "NULL"
+_SIGNS = np.array([1, -1], np.float32)
 FILTER = "filter"  # the name of the part that holds the NULL filter
 
 
@@ -24,8 +25,10 @@ def log_softmax(logits: Floats) -> Floats:
 
 
 def softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return powers / np.einsum("ij->i", powers)[:, None]  # thrice as fast as sum, on short rows
+    powers = logits - logits[np.arange(len(logits)), logits.argmax(1), None]
+    np.exp(powers, out=powers)
+    powers /= np.einsum("ij->i", powers)[:, None]  # on short rows, sum and max are much slower
+    return powers
 
 
 def sigmoid(odds: Floats) -> Floats:
@@ -35,7 +38,7 @@ def sigmoid(odds: Floats) -> Floats:
 
 def two_labels(odds: Floats) -> Floats:
     """Probabilities by row and label, from the log odds against the first."""
-    return softmax(np.stack([np.zeros_like(odds), odds], 1))
+    return 1 / (1 + np.exp(odds.clip(-80, 80)[:, None] * _SIGNS))
 
 
 class Temperature(NamedTuple):
@@ -105,19 +108,23 @@ class Classifier:
 
     def scores(self, codes: Codes) -> Floats:
         """Logits by row and label, from the codes of `features` by feature and row."""
+        sums = self._sums(codes)
+        return np.hstack([np.zeros_like(sums), sums]) if len(self.labels) == 2 else sums
+
+    def _sums(self, codes: Codes) -> Floats:
         if len(codes) != len(self.features):
             raise ValueError("one row of codes is needed for each feature")
         table = self.pilots, self.slots, self.dense
         sums = kernel.sum_weights(codes, self.pairs, *table, self.scale, self.biases)
         for feature, code, divisor in self.temperatures:
-            sums[codes[feature] == code] /= divisor
-        return np.hstack([np.zeros_like(sums), sums]) if len(self.labels) == 2 else sums
+            sums[positions(codes[feature] == code)] /= divisor
+        return sums
 
     def odds(self, codes: Codes) -> Floats:
         """Per row, the log-odds against the first of two labels."""
         if len(self.labels) < 2:
             return np.full(codes.shape[1], -np.inf if NULL in self.labels else np.inf, np.float32)
-        return self.scores(codes)[:, 1]
+        return self._sums(codes)[:, -1]
 
     def corrected(self, opinion: Opinion) -> Opinion:
         for correction in self.corrections:

@@ -163,7 +163,11 @@ class _Block:
     dense_hits: cython.ulonglong[::1]
 
     def __init__(
-        self, codes: Codes, pilots: NDArray[np.uint16], slots: NDArray[np.uint16], dense: NDArray[np.int8]
+        self,
+        codes: Codes,
+        pilots: NDArray[np.uint16],
+        slots: NDArray[np.uint16],
+        dense: NDArray[np.int8],
     ) -> None:
         self.code, self.pilot, self.dense = codes, pilots, dense
         is_single, rows = slots.shape[1] == 2, min(codes.shape[1], BLOCK)
@@ -171,7 +175,9 @@ class _Block:
         self.wide = slots[: len(slots) * (not is_single)].reshape(-1).view(np.uint64)
         self.value = np.empty((len(codes), rows), np.uint64)
         self.lacking, self.single = np.empty(len(codes), np.intp), np.empty(rows, np.intc)
-        self.check, self.found, self.inline_hits, self.dense_hits = np.empty((4, rows), np.uint64)
+        lists: cython.ulonglong[:, ::1] = np.empty((4, rows), np.uint64)
+        self.check, self.found = lists[0], lists[1]
+        self.inline_hits, self.dense_hits = lists[2], lists[3]
         # An entry's class may be any byte, so there is room after the last row.
         self.total = np.empty(rows * dense.shape[1] * (not is_single) + 256, np.short)
 
@@ -201,35 +207,39 @@ class _Block:
 
     @cython.cfunc
     def find_slots(self, left: cython.Py_ssize_t, right: cython.Py_ssize_t) -> cython.void:
-        value, pilot, check, found = self.value, self.pilot, self.check, self.found
+        one, other = cython.address(self.value[left, 0]), cython.address(self.value[right, 0])
+        check, found = cython.address(self.check[0]), cython.address(self.found[0])
+        buckets: cython.ulonglong = self.pilot.shape[0]
         size: cython.ulonglong = self.narrow.shape[0] + self.wide.shape[0]
         row: cython.Py_ssize_t
         for row in range(self.rows):
-            key: cython.ulonglong = _key(value[left, row], value[right, row])
+            key: cython.ulonglong = _key(one[row], other[row])
             check[row] = key & 0xFFFF
-            found[row] = _slot(key, pilot[_bucket(key, pilot.shape[0])], size)
+            found[row] = _slot(key, self.pilot[_bucket(key, buckets)], size)
         if self.lacking[left] or self.lacking[right]:
             for row in range(self.rows):
-                check[row] |= ((value[left, row] == 0) | (value[right, row] == 0)) << 16
+                check[row] |= ((one[row] == 0) | (other[row] == 0)) << 16
 
     @cython.cfunc
     def add_singles(self) -> cython.void:
-        narrow, check, found, single = self.narrow, self.check, self.found, self.single
+        check, found = cython.address(self.check[0]), cython.address(self.found[0])
+        single = cython.address(self.single[0])
         row: cython.Py_ssize_t
         for row in range(self.rows):
-            slot: cython.uint = narrow[found[row]]
+            slot: cython.uint = self.narrow[found[row]]
             single[row] += cython.cast(cython.schar, slot >> 24) * (slot & 0xFFFF == check[row])
 
     @cython.cfunc
     def add_entries(self) -> cython.void:
-        wide, check, found = self.wide, self.check, self.found
-        inline_hits, dense_hits = self.inline_hits, self.dense_hits
+        check, found = cython.address(self.check[0]), cython.address(self.found[0])
+        inline_hits = cython.address(self.inline_hits[0])
+        dense_hits = cython.address(self.dense_hits[0])
         dense_rows: cython.ulonglong = self.dense.shape[0]
         inlines: cython.Py_ssize_t = 0
         denses: cython.Py_ssize_t = 0
         row: cython.Py_ssize_t
         for row in range(self.rows):
-            found[row] = wide[found[row]]
+            found[row] = self.wide[found[row]]
         for row in range(self.rows):
             slot: cython.ulonglong = found[row] ^ check[row]
             is_hit: cython.bint = found[row] & 0xFFFF == check[row]
@@ -242,7 +252,7 @@ class _Block:
 
     @cython.cfunc
     def add_inline(self, count: cython.Py_ssize_t) -> cython.void:
-        hits, total = self.inline_hits, self.total
+        hits = cython.address(self.inline_hits[0])
         width: cython.Py_ssize_t = self.dense.shape[1]
         n: cython.Py_ssize_t
         place: cython.int
@@ -250,27 +260,33 @@ class _Block:
             for place in range(1, 4):
                 entry: cython.ushort = hits[n] >> 16 * place
                 weight: cython.schar = entry >> 8
-                total[(hits[n] & 0xFFFF) * width + (entry & 255)] += weight
+                self.total[(hits[n] & 0xFFFF) * width + (entry & 255)] += weight
 
     @cython.cfunc
     def add_dense(self, count: cython.Py_ssize_t) -> cython.void:
-        hits, total, dense = self.dense_hits, self.total, self.dense
+        hits = cython.address(self.dense_hits[0])
+        width: cython.Py_ssize_t = self.dense.shape[1]
         line = cython.declare(cython.schar[16])  # copies, which the compiler adds as vectors
         lanes = cython.declare(cython.short[16])
         n: cython.Py_ssize_t
         part: cython.Py_ssize_t
         lane: cython.Py_ssize_t
         for n in range(count):
-            for part in range(dense.shape[1] >> 4):
-                own = cython.address(total[(hits[n] & 0xFFFF) * dense.shape[1] + 16 * part])
-                memcpy(line, cython.address(dense[hits[n] >> 32, 16 * part]), 16)
+            for part in range(width >> 4):
+                own = cython.address(self.total[(hits[n] & 0xFFFF) * width + 16 * part])
+                memcpy(line, cython.address(self.dense[hits[n] >> 32, 16 * part]), 16)
                 memcpy(lanes, own, 32)
                 for lane in range(16):
                     lanes[lane] += line[lane]
                 memcpy(own, lanes, 32)
 
     @cython.cfunc
-    def finish(self, score: cython.float[:, ::1], scale: cython.float, bias: cython.const[cython.float][::1]) -> cython.void:
+    def finish(
+        self,
+        score: cython.float[:, ::1],
+        scale: cython.float,
+        bias: cython.const[cython.float][::1],
+    ) -> cython.void:
         total, single = self.total, self.single
         width: cython.Py_ssize_t = self.dense.shape[1]
         row: cython.Py_ssize_t

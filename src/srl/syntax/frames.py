@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from srl.syntax.arrays import Floats, Ints, offsets, owners, ranges
+from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 
 PREDICATE_ROLES = frozenset({"V", "C-V"})

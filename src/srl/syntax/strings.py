@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from srl.syntax.arrays import Flags, Ints
+from srl.syntax.arrays import Flags, Ints, positions
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ class Strings:
 
     def compact(self) -> Strings:
         """The same items over a table with no unused or repeated entry."""
-        used = np.flatnonzero(np.bincount(self.ids, minlength=len(self.table)))
+        used = positions(np.bincount(self.ids, minlength=len(self.table)))
         distinct = Strings.of(self.table[i] for i in used.tolist())
         renumbered = np.zeros(len(self.table), np.intp)
         renumbered[used] = distinct.ids

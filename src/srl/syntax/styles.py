@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from srl.syntax.arrays import Ints
+from srl.syntax.arrays import Ints, positions
 from srl.syntax.heads import PUNCTUATION
 from srl.syntax.strings import Strings
 from srl.syntax.trees import Trees
@@ -33,6 +33,7 @@ _MARKS = {  # by tag
     "NFP": "[-=]{2,}|[—–·|]|[:;]-?[()]",
 }
 _MARK = re.compile("|".join(f"({pattern})" for pattern in _MARKS.values()))
+_MARK_ENDS = frozenset("".join(_MARKS.values()))
 _CAN_TAG_MARKS = PUNCTUATION | {"SYM"}
 _HIGHEST_RISE = 40  # levels
 
@@ -47,7 +48,7 @@ def one_style(trees: Trees) -> tuple[Strings, Trees]:
     ids, table = category.ids.copy(), [*category.table, "IN"]
     ids[category.isin({"TO"}) & category.isin({"PP", "WHPP"})[trees.parent]] = len(table) - 1
     if "AUX" in table:
-        nodes = np.flatnonzero(category.isin({"AUX"}) & trees.is_leaf)
+        nodes = positions(category.isin({"AUX"}) & trees.is_leaf)
         words = trees.words.take(trees.start[nodes]).tolist()
         tags = Strings.of(_AUXILIARY_TAGS.get(word.lower(), "VBP") for word in words)
         ids[nodes], table = tags.ids + len(table), table + tags.table
@@ -62,19 +63,19 @@ def _stray_marks(trees: Trees) -> tuple[Ints, Ints]:
 
     A parser trained on newspapers has never seen a straight quote or `!!!`.
     """
-    matches = map(_MARK.fullmatch, trees.words.table)
+    matches = [word[-1:] in _MARK_ENDS and _MARK.fullmatch(word) for word in trees.words.table]
     kind = np.array([match.lastindex if match else 0 for match in matches], np.intp)
     kind = kind[trees.words.ids]
-    words = np.flatnonzero(kind)
+    words = positions(kind)
     kind[words[trees.categories.take(trees.leaf[words]).isin(_CAN_TAG_MARKS)]] = 0
     # After these it is a word indeed: `a ?`, and the inches of `12 "`.
-    words = np.flatnonzero(kind)
+    words = positions(kind)
+    if not len(words):
+        return words, words
     before = trees.categories.take(trees.leaf[words - 1])
     is_word = np.where(kind[words] == 1, before.isin({"CD"}), before.isin({"DT", "$"}))
     kind[words[is_word & ~np.isin(words, trees.first_word)]] = 0
-    if not kind.any():
-        return words[:0], words[:0]
-    nodes = np.flatnonzero((trees.end - trees.start == 1) & (trees.parent >= 0))
+    nodes = positions((trees.end - trees.start == 1) & (trees.parent >= 0))
     nodes = nodes[kind[trees.start[nodes]] > 0]
     return nodes, kind[trees.start[nodes]] - 1
 
@@ -88,8 +89,11 @@ def _raise_marks(trees: Trees, category: Strings, strays: Ints) -> Trees:
     parent, start, end = trees.parent.copy(), trees.start.copy(), trees.end.copy()
     is_stray = np.zeros(len(parent), bool)
     is_stray[strays] = ~category.take(strays).isin({"-LRB-", "-RRB-"})
-    marks = np.flatnonzero(category.isin({",", ".", ":"}) & trees.is_leaf | is_stray)
+    marks = positions(category.isin({",", ".", ":"}) & trees.is_leaf | is_stray)
     marks = marks[~is_stray[parent[marks]]]
+    marks = marks[parent[parent[parent[marks]]] >= 0]  # the others are as high as they go
+    if not len(marks):
+        return trees
     kinds = category.take(marks)
     is_comma, is_quote, can_open = kinds.isin({","}), kinds.isin({"''"}), is_stray[marks]
     commas = np.bincount(parent[marks[is_comma]], minlength=len(parent))

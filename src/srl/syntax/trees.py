@@ -4,11 +4,19 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
-from srl.syntax.arrays import Flags, Ints, offsets, owners, ranges
+from srl.syntax.arrays import (
+    Flags,
+    Ints,
+    offsets,
+    owners,
+    positions,
+    ranges,
+)
+from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 
 ROOT = "TOP"
@@ -87,7 +95,7 @@ class Trees:
     @cached_property
     def leaf(self) -> Ints:
         """Per word, its tag's node."""
-        return np.flatnonzero(self.is_leaf)
+        return positions(self.is_leaf)
 
     @cached_property
     def tags(self) -> Strings:

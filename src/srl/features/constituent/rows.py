@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from srl.features.catalog import Read
+from srl.features.catalog import Read, Remembering
 from srl.features.folding import climb
 from srl.features.predicates import Predicates, predicate_kind
 from srl.features.values import Values, chain, choice, join, number
 from srl.syntax.arrays import Flags, Ints, offsets
+from srl.syntax.lazy import cached_property
 
 
-class Constituents:
+class Constituents(Remembering):
     """Candidate arguments, each a node.
 
     To mend a parser's attachment, a candidate may gain or lose the phrase `tail` at its end.
@@ -24,14 +24,17 @@ class Constituents:
         self.predicates, self.sentences = predicates, predicates.sentences
         self.frame, self.node, self.end, self.tail = frame, node, end, tail
         self.start = self.sentences.start[node]
+        self.known = {}
         self.kept: dict[str, Any] = {}  # what features of other modules share
 
     def __len__(self) -> int:
         return len(self.node)
 
     def take(self, rows: Ints | Flags) -> Constituents:
-        columns = (self.frame, self.node, self.end, self.tail)
-        return Constituents(self.predicates, *(column[rows] for column in columns))
+        places = self.frame[rows], self.node[rows], self.end[rows], self.tail[rows]
+        result = Constituents(self.predicates, *places)
+        result.known = {name: codes[rows] for name, codes in self.known.items()}
+        return result
 
     def shared(self, read: Read[Predicates]) -> Values:
         return self.predicates.feature(read).at(self.frame)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 import numpy as np
 
 from srl.features.catalog import Read
@@ -13,6 +11,7 @@ from srl.features.history import History
 from srl.features.predicates import Predicates
 from srl.features.values import Values, choice
 from srl.syntax.arrays import Flags, Floats, Ints
+from srl.syntax.lazy import cached_property
 
 
 class Spans:

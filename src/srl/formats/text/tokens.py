@@ -63,7 +63,10 @@ _PATTERNS = [
     rf"[\U0001f1e6-\U0001f1ff]{{2}}|[^{_GAP}](?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d[^{_GAP}])*",
 ]
 
-TREEBANK_TOKEN = re.compile("|".join(_PATTERNS))
+# Most tokens are plain words, and no pattern need be tried at a space.
+_MAY_SPLIT = "(?i:cann|gon|wan|got|i[mvt]|thats|whats|theres|youre)"
+_PLAIN = rf"(?!{_MAY_SPLIT})[A-Za-z]++(?=[ ,]|\Z)(?<![nN][tT])"
+TREEBANK_TOKEN = re.compile(f"(?! )(?:{'|'.join([_PLAIN, *_PATTERNS])})")
 # Marks that are typed for an apostrophe or a hyphen. Tokens are found as if they were one.
 STAND_INS = str.maketrans("´ʼ′＇‐‑", "''''--")
 BAD_BYTE = re.compile("[\ud800-\udfff]")  # the decoder passes it on as a lone surrogate

@@ -14,7 +14,7 @@ from srl.formats.interning import intern
 from srl.formats.records import Fault, Records, cut_blocks
 from srl.formats.trees.scanning import scan_trees
 from srl.formats.trees.splitting import TreeSplitter
-from srl.syntax.arrays import Flags, Ints
+from srl.syntax.arrays import Flags, Ints, positions
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 from srl.syntax.trees import ROOT, Trees, split_label
@@ -107,7 +107,8 @@ def untagged(trees: Trees) -> Flags:
     tag = trees.labels.ids[trees.leaf]
 
     def any_of(chosen: list[bool], ids: Ints, first: Ints) -> Flags:
-        return np.diff(np.searchsorted(np.flatnonzero(np.array(chosen, bool)[ids]), first)) > 0
+        before = positions(np.array(chosen, bool)[ids]).searchsorted(first)
+        return before[1:] > before[:-1]
 
     verb_phrase = [category == "VP" for category in categories]
     known = [category in _WORD_TAGS for category in categories]

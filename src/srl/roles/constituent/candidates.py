@@ -10,13 +10,13 @@ from srl.features.predicates import Predicates
 from srl.roles.classifying import holds
 from srl.roles.constituent.near_nodes import near_nodes
 from srl.roles.constituent.repairs import with_repairs
-from srl.syntax.arrays import ranges
+from srl.syntax.arrays import positions, ranges
 
 
 def candidates(predicates: Predicates, all_nodes: bool, repairs: bool = False) -> Constituents:
     """The nodes near each predicate, or every node that does not hold it. Auxiliaries have none."""
     sentences, trees = predicates.sentences, predicates.sentences.trees
-    taking = np.flatnonzero(sentences.lexicon.roles[predicates.roleset] != NO_ARGUMENTS)
+    taking = positions(sentences.lexicon.roles[predicates.roleset] != NO_ARGUMENTS)
     if all_nodes:
         sentence = sentences.batch.trees.sentence[predicates.word[taking]]
         first, last = trees.first_node[sentence], trees.first_node[sentence + 1]
@@ -33,6 +33,4 @@ def candidates(predicates: Predicates, all_nodes: bool, repairs: bool = False) -
     found = whole_nodes(predicates, frame, node)
     if repairs and not all_nodes:
         found = with_repairs(found)
-    return found.take(
-        np.flatnonzero(~holds(found.start, found.end, predicates.particle[found.frame]))
-    )
+    return found.take(positions(~holds(found.start, found.end, predicates.particle[found.frame])))

@@ -11,7 +11,7 @@ from srl.features.sentences import Sentences
 from srl.features.values import string_codes
 from srl.roles.classifying import span_keys
 from srl.svm.kernel import number_distinct
-from srl.syntax.arrays import Flags
+from srl.syntax.arrays import Flags, positions
 
 _LIGHT = string_codes(["LV"])
 
@@ -57,7 +57,7 @@ def compound_modifier(near: Constituents, sentences: Sentences) -> Constituents:
 def without_closing_comma(near: Constituents, sentences: Sentences) -> Constituents:
     """([Mia , the cook] ,) LEFT"""
     last = sentences.leaf[near.end - 1]
-    rows = np.flatnonzero(sentences.having(",")[last] & (near.end > near.start + 1))
+    rows = positions(sentences.having(",")[last] & (near.end > near.start + 1))
     closed = near.take(rows)
     return Constituents(near.predicates, closed.frame, closed.node, closed.end - 1, last[rows])
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
@@ -25,6 +24,7 @@ from srl.roles.hybrid.training.lessons import Lesson
 from srl.roles.senses import Senses
 from srl.syntax.arrays import Floats, Ints
 from srl.syntax.batch import Batch
+from srl.syntax.lazy import cached_property
 
 UNOBSERVED = -100
 _RAREST_ROLE = 1 / 4000  # of all arguments
