@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from commands import records, roles, run
+from commands import records, roles, run, srl
 
 from srl.cli import group
 from srl.formats import limits
@@ -219,3 +219,24 @@ def test_aligning_forgives_what_the_tree_cannot_show():
         json.loads(run(f"score gold in --json {it}", found)[0])["overall"] for it in ("", "--align")
     ]
     assert [it["correct"] for it in scores] == [1, 2]
+
+
+@pytest.mark.parametrize("command", ["label --format jsonl", "label --format csv", "parse"])
+def test_small_files_come_out_together_as_they_do_alone(command):
+    texts = {"a.txt": "2) Zoe painted it", "b.txt": "", "c.txt": "Li sang. Omar won't sell."}
+    if command != "parse":
+        texts |= {"d.mrg": f"{TREE}\n(())", "e.conll": rows(PARSE), "f.mrg": TREE}
+    Path("d").mkdir()
+    for name, text in texts.items():
+        Path("d", name).write_text(text)
+    srl(f"{command} d --output-dir together")
+    for name in texts:
+        Path("d").rename(f"all but {name}")
+        Path("d").mkdir()
+        Path("d", name).write_text(texts[name])
+        srl(f"{command} d --output-dir alone")
+    together, alone = (
+        {path.name: path.read_text() for path in Path(folder).glob("[!.]*")}
+        for folder in ("together", "alone")
+    )
+    assert together == alone and len(alone) == len(texts)

@@ -3,7 +3,7 @@
 import logging
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,11 +11,10 @@ from functools import lru_cache
 from importlib.metadata import version
 from typing import Any
 
-from srl.batch.job import BlockOutput, Job
-from srl.batch.stream import Submit
+from srl.batch.job import Event, Job, Request
+from srl.batch.stream import Bundle, Submit
 from srl.errors import SrlError, describe
 from srl.files.checksums import checksum
-from srl.syntax.batch import Block
 from srl.version import VERSION
 
 FIRST_WORKER_SECONDS = 120
@@ -34,8 +33,8 @@ def dask_workers(job: Job, address: str) -> Iterator[tuple[Submit, int]]:
             raise SrlError(f"{address}: no workers; start some with `dask worker`") from None
         executor = client.get_executor(pure=False)
 
-        def submit(block: Block, first: int) -> Future[BlockOutput | SrlError]:
-            return executor.submit(_answer, job, block, first)
+        def submit(bundle: Bundle) -> Future[list[Event]]:
+            return executor.submit(_answer, job, tuple(bundle))
 
         yield submit, max(16, 2 * sum(client.nthreads().values()))  # room for late joiners
     except SrlError:
@@ -71,10 +70,10 @@ def _connect(address: str) -> Any:
         ) from None
 
 
-def _answer(job: Job, block: Block, first: int) -> BlockOutput | SrlError:
+def _answer(job: Job, bundle: Sequence[Request]) -> list[Event]:
     with _ONE_AT_A_TIME:
         _check_model(job)
-        return job.answer(block, first)
+        return job.answer(bundle)
 
 
 @lru_cache(maxsize=8)

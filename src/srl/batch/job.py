@@ -1,6 +1,7 @@
-"""The unit of work: one block read, put through a model and written as bytes."""
+"""The unit of work: blocks read, put through a model and written as bytes."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
+from srl.batch.together import can_join, together
 from srl.errors import SrlError
 from srl.formats.outputs import Format
 from srl.syntax.arrays import offsets
@@ -35,6 +37,11 @@ class BlockOutput:
     unparsed: int
 
 
+# Each input gives its answers and then None. Among them, an error means that the input failed.
+Event = BlockOutput | SrlError | None
+Request = tuple[Block, int] | SrlError | None  # a block and the number of its first sentence
+
+
 @dataclass(frozen=True)
 class Job:
     """What is done to every block of a run. It is small, and travels with each block."""
@@ -49,15 +56,36 @@ class Job:
     def load(self) -> Callable[[Batch], Batch]:
         return _load(self.task, self.checksum)
 
-    def answer(self, block: Block, first: int) -> BlockOutput | SrlError:
-        """The block's output, or the error that stops its whole input."""
+    def answer(self, requests: Sequence[Request]) -> list[Event]:
+        """For each block, its output or the error that stops its input. The rest are passed on."""
+        batches = {n: _read(*it) for n, it in enumerate(requests) if isinstance(it, tuple)}
+        joined = {n: it for n, it in batches.items() if isinstance(it, Batch) and can_join(it)}
+        done: dict[int, Batch] = {}
+        if len(joined) > 1:
+            with suppress(SrlError):  # each is then tried alone, to see whose fault it is
+                done = dict(zip(joined, together(self.load(), list(joined.values())), strict=True))
+        return [
+            self._output(batches[n], done.get(n)) if isinstance(it, tuple) else it
+            for n, it in enumerate(requests)
+        ]
+
+    def _output(self, given: Batch | SrlError, done: Batch | None) -> BlockOutput | SrlError:
+        if isinstance(given, SrlError):
+            return given
         try:
-            batch = self.load()(replace(block.read(), first=first))
+            batch = self.load()(given) if done is None else done
             data = batch if _repeated_bytes(batch) > _LARGE else self.format.write(batch)
         except SrlError as error:
             return error
         faults = [batch.faults[sentence] for sentence in sorted(batch.faults)]
         return BlockOutput(data, len(batch), faults, int(batch.unparsed.sum()))
+
+
+def _read(block: Block, first: int) -> Batch | SrlError:
+    try:
+        return replace(block.read(), first=first)
+    except SrlError as error:
+        return error
 
 
 def _repeated_bytes(batch: Batch) -> int:

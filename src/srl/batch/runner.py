@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from srl.batch.job import Job
+from srl.batch.job import Event, Job
 from srl.batch.sources import Reader, Source
-from srl.batch.stream import Event, answer_locally, answer_on, requests
+from srl.batch.stream import answer_locally, answer_on, bundles
 from srl.errors import SrlError, describe
 from srl.files.atomic import COMPRESSED, atomic_output, refuse_overwrite
 from srl.files.checksums import Checksum, checksum
@@ -137,7 +137,7 @@ class Run:
         return checksum(self.source.files(path), settings + ascii(path) * is_named)
 
     def _events(self, inputs: Sequence[str], restart: bool) -> closing[Any]:
-        wanted = requests(inputs, self.source, restart)
+        wanted = bundles(inputs, self.source, restart)
         events: Any
         if self.scheduler is None:
             files = ("/dev/stdin" if file == "-" else file for file in self._files(inputs))

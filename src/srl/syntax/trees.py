@@ -65,16 +65,22 @@ class Trees:
         return cls(words, labels, parent, start, end, first_word, first_node)
 
     @classmethod
-    def concatenate(cls, one: Trees, other: Trees) -> Trees:
-        words, nodes = len(one.words), len(one.parent)
+    def concatenate(cls, *parts: Trees) -> Trees:
+        first_word, first_node = (
+            offsets(np.concatenate([it[1:] - it[:-1] for it in firsts]))
+            for firsts in zip(*((it.first_word, it.first_node) for it in parts), strict=True)
+        )
+        words, nodes = np.array([(len(it.words), len(it.parent)) for it in parts], np.intp).T
+        word_shift, node_shift = (offsets(it)[:-1].repeat(nodes) for it in (words, nodes))
+        parent = np.concatenate([it.parent for it in parts])
         return cls(
-            Strings.concatenate([one.words, other.words]),
-            Strings.concatenate([one.labels, other.labels]),
-            np.append(one.parent, np.where(other.parent < 0, -1, other.parent + nodes)),
-            np.append(one.start, other.start + words),
-            np.append(one.end, other.end + words),
-            np.append(one.first_word, other.first_word[1:] + words),
-            np.append(one.first_node, other.first_node[1:] + nodes),
+            Strings.concatenate(it.words for it in parts),
+            Strings.concatenate(it.labels for it in parts),
+            np.where(parent < 0, -1, parent + node_shift),
+            np.concatenate([it.start for it in parts]) + word_shift,
+            np.concatenate([it.end for it in parts]) + word_shift,
+            first_word,
+            first_node,
         )
 
     def __len__(self) -> int:
