@@ -240,3 +240,15 @@ def test_small_files_come_out_together_as_they_do_alone(command):
         for folder in ("together", "alone")
     )
     assert together == alone and len(alone) == len(texts)
+
+
+def test_scraped_html_reads_as_it_shows():
+    text = "<p>Zoe&nbsp;didn&#39;t paint the caf&eacute;</p><br /><br />Li &amp; Bo sang. R&D; left"
+    first, second, third = records("label in --input text", text)
+    assert first["words"] == ["Zoe", "did", "n't", "paint", "the", "café"]
+    assert roles(first)["paint"] == {
+        "ARG0": "Zoe",
+        "ARGM-NEG": "n&#39;t",
+        "ARG1": "the caf&eacute;",
+    }
+    assert (roles(second)["sing"], third["words"][0]) == ({"ARG0": "Li &amp; Bo"}, "R&D")

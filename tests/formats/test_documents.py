@@ -65,6 +65,7 @@ def places(found):
         ("a.csv.gz", gzip.compress(table().encode())),
         ("a.tsv", table(delimiter="\t").rstrip()),
         ("a.jsonl", json_lines()),
+        ("a.jsonl", f"# exported on Monday\n{json_lines()}"),
         ("a", json_lines(ensure_ascii=False).replace("}\n", "}\r\n\r\n")),
         ("a.json", json.dumps(objects())),
         ("a.json", json.dumps(objects(), indent=2)),

@@ -62,6 +62,7 @@ COLUMNS = [
 ]
 JSONL = [FORMATS["jsonl"].write(batch) for batch in read_string(COLUMNS[0].decode())]
 TEXT = [
+    b"<p class=a>Go&nbsp;on &amp; caf&eacute;&#46;</p><br />&#10;&#x200b;&lt;b&gt; <b>x</b>&no;",
     'Dr. Li sold "it" (twice).  Why?\nShe can’t say: 3.5% :)\n\n1. See a.b/c?d 😀\n'.encode(),
     b"# A\n> _Go_ **to [x](a.b)**.[4]Now certi-\n> fied\n>\n- \x1b[1mit\n2) b\xe2\x80\x8bc\n\n\fd",
 ]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from unicodedata import normalize
 
 import numpy as np
@@ -13,7 +14,7 @@ from tokenizers import Tokenizer
 from tokenizers.pre_tokenizers import ByteLevel
 
 from srl.errors import SrlError
-from srl.syntax.arrays import Ints, grouped, offsets, owners, ranges
+from srl.syntax.arrays import Ints, offsets, owners, ranges
 from srl.syntax.strings import Strings
 
 WINDOW = 256  # the most pieces that the encoder reads at once
@@ -127,26 +128,31 @@ def mark(tokenizer: Tokenizer, name: str) -> int:
 def split_words(tokenizer: Tokenizer, words: Strings, first_word: Ints) -> Pieces:
     """The pieces of a batch of sentences. Every word has at least one."""
     words = words.compact()
-    opening, closing, unknown = (mark(tokenizer, name) for name in ("CLS", "SEP", "UNK"))
-    if not tokenizer.encode_special_tokens:  # set once, as other threads may be using it
-        tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
-    plain = list(map(_plain, words.table))
-    if isinstance(tokenizer.pre_tokenizer, ByteLevel):
-        plain = list(map(_spaced, plain))
-    encoded = tokenizer.encode(plain, is_pretokenized=True, add_special_tokens=False)
-    owner = np.array([-2, -1, *encoded.word_ids]) + 2
-    whole = grouped(owner, len(plain) + 2)
-    at = np.arange(len(owner))
-    kept = (at < whole[owner] + _HEAD) | (at >= whole[owner + 1] - _TAIL)
-    counts = np.minimum(np.diff(whole), _HEAD + _TAIL)
-    flat = np.array([opening, closing, *encoded.ids])[kept]
-    flat = np.insert(flat, offsets(counts)[:-1][counts == 0], unknown)
-    first = offsets(np.maximum(counts, 1))
-    shapes = np.repeat([0, 0, *(2 * _case(word) for word in words.table)], np.diff(first))
+    marks = [([mark(tokenizer, name)], 0) for name in ("CLS", "SEP")]
+    ids, cases = zip(*marks, *map(_splitter(tokenizer), words.table), strict=True)
+    counts = np.fromiter(map(len, ids), np.intp, len(ids))
+    flat, first = np.fromiter(itertools.chain.from_iterable(ids), np.intp), offsets(counts)
+    shapes = np.repeat(cases, counts) * 2
     shapes[first[:-1]] += 1
 
     first_slot = slots(first_word)
     entry = np.ones(first_slot[-1], np.intp)
     entry[first_slot[:-1]], entry[word_slots(first_word)] = 0, words.ids + 2
-    chosen, of_slot = ranges(first[entry], first[entry + 1]), offsets(np.diff(first)[entry])
+    chosen, of_slot = ranges(first[entry], first[entry + 1]), offsets(counts[entry])
     return Pieces(flat[chosen], shapes[chosen], of_slot[first_slot], of_slot[:-1], first_slot)
+
+
+@lru_cache(maxsize=4)
+def _splitter(tokenizer: Tokenizer) -> Callable[[str], tuple[list[int], int]]:
+    """From a word to its pieces and its case. Frequent words are remembered."""
+    tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
+    unknown, keeps_spaces = mark(tokenizer, "UNK"), isinstance(tokenizer.pre_tokenizer, ByteLevel)
+
+    @lru_cache(maxsize=1 << 15)
+    def split(word: str) -> tuple[list[int], int]:
+        text = _spaced(_plain(word)) if keeps_spaces else _plain(word)
+        ids = tokenizer.encode(text, add_special_tokens=False).ids
+        del ids[_HEAD:-_TAIL]
+        return ids or [unknown], _case(word)
+
+    return split

@@ -88,7 +88,7 @@ class Catalog(Generic[Rows]):
 
     def codes(self, rows: Rows, names: Sequence[str]) -> Codes:
         """By feature and row, as a classifier takes them."""
-        known = rows.known if isinstance(rows, Remembering) else {}
+        known: dict[str, Codes] = rows.known if isinstance(rows, Remembering) else {}
         codes, sentences = np.empty((0, 0), np.uint64), rows.sentences
         for number, name in enumerate(names):  # one at a time, to stay in the cache
             column = known.get(name)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from srl.syntax.arrays import Floats, Ints, owners
 RAREST_LABEL = 1e-4  # a label in a smaller share of the rows gets no machine
 HELD_OUT = 16  # one sentence in this many calibrates the probabilities
 _CALIBRATION_ROWS = 50_000
+_BEYOND_MARGIN = 1.05  # a negative row that scores this far off would be no support vector again
 
 
 @dataclass(frozen=True)
@@ -89,19 +91,23 @@ def train_classifier(data: Dataset, training: SvmTraining) -> Classifier:
     classes = classes[counts[classes] > RAREST_LABEL * len(data)]
     machines = classes[1:] if len(classes) == 2 else classes
 
-    def fit(rows: Ints) -> Any:
-        problems = [(rows, data.y[rows] == label) for label in machines]
+    def fit(rows_by_machine: Iterable[Ints]) -> Any:
+        problems = [
+            (it, data.y[it] == label) for it, label in zip(rows_by_machine, machines, strict=False)
+        ]
         return solve_all(solver, problems, training.jobs, training.advance)
 
     group = data.groups()
     is_held = (group != 0) & (group % max(HELD_OUT, len(data) // _CALIBRATION_ROWS) == 0)
     is_held &= not is_held.all()
-    weights = fit(np.flatnonzero(~is_held))
+    weights = fit(repeat(np.flatnonzero(~is_held)))
     held = np.flatnonzero(is_held & np.isin(data.y, classes))
     scores = decision_values(weights, expansion.matrix, held)
     platt = fit_sigmoid(scores, np.searchsorted(classes, data.y[held]))
     if training.refit and is_held.any():
-        weights = fit(np.arange(len(data)))
+        scores = decision_values(weights, expansion.matrix, np.arange(len(data)))
+        is_positive = data.y[:, None] == machines
+        weights = fit(map(np.flatnonzero, (is_positive | (scores > -_BEYOND_MARGIN)).T))
     labels = [schema.labels[label] for label in classes]
     trained = training.finish(weights, expansion, platt, labels, schema.features)
     return replace(trained, options=schema.options, temperatures=temperatures)

@@ -1,5 +1,6 @@
 """Reading a collection of documents, in whichever layout it has."""
 
+import re
 from collections.abc import Iterator
 
 from srl.formats.documents.backlog import Backlog
@@ -9,6 +10,7 @@ from srl.formats.documents.json_records import json_documents
 from srl.formats.documents.names import FieldNames
 from srl.syntax.batch import Block
 
+_JSON_AFTER_REMARKS = re.compile(rb'(?:\s*+(?:#|//|```).*+\n)++\s*+\{\s*+"').match
 _LAYOUT_BYTES = 4096  # enough to tell an object a line from objects in another layout
 
 
@@ -20,5 +22,6 @@ def collection_blocks(chunks: Iterator[bytes], source: str, fields: FieldNames) 
         backlog.read_more()
     start = b"".join(backlog.data[:_LAYOUT_BYTES].split())
     is_json = start.startswith((b"{", b"[{", b"[]")) or start == b"["
+    is_json |= bool(_JSON_AFTER_REMARKS(backlog.data))
     documents = (json_documents if is_json else delimited_documents)(backlog, fields)
     yield from document_blocks(documents, source)

@@ -17,8 +17,8 @@ _STRING = rb'"(?:[^"\\]++|\\[\s\S])*+"'
 _STRINGS = re.compile(_STRING)
 _STRING_OR_BRACE = re.compile(_STRING + rb'|["{}]')
 _BETWEEN = re.compile(rb"(?:[\s,\[\]\x1e]|\xef\xbb\xbf)*+")
-_BLANKS = re.compile(rb"(?:[\s\x1e]|\xef\xbb\xbf)*+")
-_A_LINE_EACH = re.compile(rb'\s*+\{[ \t]*+[^\s][^\n]*+(?!\n[ \t]*+["}])')
+_BLANKS = re.compile(rb"(?:[\s\x1e]|\xef\xbb\xbf|(?:#|//|```).*+\n)*+")  # and remarks
+_A_LINE_EACH = re.compile(_BLANKS.pattern + rb'\{[ \t]*+[^\s][^\n]*+(?!\n[ \t]*+["}])')
 _PIECE = re.compile(rb"(?:[^\\]{1,512}+|\\u[dD][89abAB]..\\u....|\\u....|\\.){1,256}+")
 # Half of a pair, as cutting a text short leaves it. Others stand for undecodable bytes.
 _HALF_CHARACTER = re.compile("[\ud800-\udc7f\udd00-\udfff]")

@@ -10,6 +10,7 @@ from sentencex import get_sentence_boundaries
 from srl.formats.text.layout import MARKER, STARTERS, line_starts
 from srl.formats.text.tokens import BAD_BYTE, ENDINGS
 
+_BLOCK_END = re.compile(r"\u2029\s*+(?=\S)")  # what markup makes of an HTML block's tag
 _CLOSERS = "\"'”’»)]"
 _MAY_END = re.compile(r"[.!?…。！？؟।]\W*?(?:\s\W*?)?\w")
 # sentencex never splits within quotes or brackets, and treebanks do, so it is not shown them.
@@ -31,7 +32,8 @@ _BEFORE_STARTER = frozenset({"etc.", "Inc.", "Ltd.", "Corp.", "Co.", "Jr.", "Sr.
 
 def sentence_starts(paragraph: str) -> list[int]:
     """Where each sentence begins, the first at 0."""
-    bounds = [0, *line_starts(paragraph), len(paragraph)]
+    blocks = (found.end() for found in _BLOCK_END.finditer(paragraph))
+    bounds = [0, *sorted({*line_starts(paragraph), *blocks}), len(paragraph)]
     return [start + at for start, end in pairwise(bounds) for at in _starts(paragraph[start:end])]
 
 

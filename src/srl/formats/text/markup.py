@@ -1,7 +1,7 @@
 """What a person reads in text that was pasted from mail, Markdown, a web page or a PDF.
 
-"> The mayor _sold_ it.[4]" reads as "The mayor sold it." Characters are only ever left out, and
-each one that stays knows its place in the text as it was typed.
+"> The mayor _sold_ it.[4]" reads as "The mayor sold it." Characters are left out, or in HTML
+read as one, and each one that stays knows its place in the text as it was typed.
 """
 
 from __future__ import annotations
@@ -65,6 +65,11 @@ _MARKUP = [
     ("*_~", _EMPHASIS),
     ("*_~", _EMPHASIS),  # one within another
 ]
+_BLOCKS = "blockquote|br|div|h[1-6]|hr|li|ol|p|ul"
+_HTML = re.compile(
+    r"(?i)&(?:[a-z]{2,8}|#\d{2,6}|#x[\da-f]{2,5});|(?:<br ?/?> ?){2,}+"
+    rf"|</?(?:{_BLOCKS})(?:\s++[\w-]++=[^<>]{{1,2000}}+)?\s?/?>"
+)
 _ANY_SIGN = re.compile(f"[{''.join(dict.fromkeys(signs for signs, _ in _MARKUP))}]")
 
 
@@ -75,4 +80,29 @@ def read(typed: str) -> Reading:
             reading = reading.without(
                 [s for it in re.finditer(pattern, reading.text) for s in it.regs[1:]]
             )
+    if "&" in typed or "<" in typed:
+        reading = _without_html(reading)
     return reading.without(broken_words(reading.text))
+
+
+def _without_html(reading: Reading) -> Reading:
+    """An entity or a block's tag becomes one character, at the place of its first."""
+    spans = [it.span() for it in _HTML.finditer(reading.text) if len(_meant(it[0])) == 1]
+    characters = list(reading.text) if spans else []
+    for start, end in spans:
+        characters[start] = _meant(reading.text[start:end])
+    text = "".join(characters) or reading.text
+    return reading._replace(text=text).without([(start + 1, end) for start, end in spans])
+
+
+def _meant(markup: str) -> str:
+    from html import unescape  # late, as its table of entities is slow to load
+
+    is_line_break = markup.lower().startswith("<br") and markup.count("<") == 1
+    return unescape(markup) if markup[0] == "&" else "\n" if is_line_break else "\u2029"
+
+
+def past_entity(typed: str, end: int) -> int:
+    """Where a token ends whose last character begins just before `end`."""
+    found = _HTML.match(typed, end - 1)
+    return found.end() if found and len(_meant(found[0])) == 1 else end

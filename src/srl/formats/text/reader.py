@@ -17,6 +17,7 @@ from srl.formats import limits
 from srl.formats.escapes import unescape
 from srl.formats.records import CAUSES, Fault
 from srl.formats.text.layout import MARKER
+from srl.formats.text.markup import past_entity
 from srl.formats.text.sentences import (
     MAX_CHARACTERS,
     RawSentence,
@@ -58,7 +59,10 @@ class TextBlock:
             elif marker:
                 markers += range(len(words), len(words) + marker)
             if origin is not None:
-                found = [(origin[start], origin[end - 1] + 1) for start, end in found]
+                places = origin.tolist()
+                found = [(places[start], places[end - 1] + 1) for start, end in found]
+                if sentence.text and "&" in sentence.text:
+                    found = [(start, past_entity(sentence.text, end)) for start, end in found]
             words += tokens
             spans += found
             lengths.append(len(tokens))
