@@ -1,5 +1,6 @@
 """The manual's commands run, and its links lead somewhere."""
 
+import csv
 import os
 import re
 import shutil
@@ -36,8 +37,11 @@ def test_the_readmes_commands(tmp_path):
 
 
 def test_the_readme_shows_real_output():
-    [shown] = blocks("README.md", "text")
-    assert run("srl label --format text examples/parses.mrg", ROOT).startswith(shown)
+    table = re.search(r"(?m)(^\|.*\n)+", (ROOT / "README.md").read_text("utf-8"))[0]
+    columns, _, *shown = ([it.strip() for it in row.split("|")[1:-1]] for row in table.splitlines())
+    printed = run("srl label examples/articles.csv --format csv", ROOT).splitlines()
+    rows = [[row[column] for column in columns] for row in csv.DictReader(printed)]
+    assert [row for row in rows if row in shown] == shown
 
 
 def test_the_tutorial(tmp_path):
@@ -46,11 +50,16 @@ def test_the_tutorial(tmp_path):
     assert "Overall" in run("\n".join(blocks("docs/training.md", "sh")), tmp_path)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
-def test_python_examples_print_what_their_comments_say(page, capsys):
-    [code] = blocks(page, "python")
-    exec(code, {})
-    assert capsys.readouterr().out.splitlines() == re.findall("^# (.*)", code, re.MULTILINE)
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/allennlp.md", "docs/events.md"])
+def test_python_examples_print_what_their_comments_say(page, tmp_path):
+    code = "\n".join(blocks(page, "python"))
+    if "import spacy" in code:
+        pytest.importorskip("spacy")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "page.py").write_text(code)
+    commands = [*blocks(page, "sh") * (page != "README.md"), f"{sys.executable} page.py"]
+    printed = run("\n".join(commands), tmp_path)
+    assert printed.splitlines() == re.findall("^# (.*)", code, re.MULTILINE)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -245,6 +245,7 @@ def test_small_files_come_out_together_as_they_do_alone(command):
 def test_scraped_html_reads_as_it_shows():
     text = "<p>Zoe&nbsp;didn&#39;t paint the caf&eacute;</p><br /><br />Li &amp; Bo sang. R&D; left"
     first, second, third = records("label in --input text", text)
+    assert (first["text"], second["text"]) == (text[3 : text.find("</p>")], "Li &amp; Bo sang.")
     assert first["words"] == ["Zoe", "did", "n't", "paint", "the", "café"]
     assert roles(first)["paint"] == {
         "ARG0": "Zoe",

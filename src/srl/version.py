@@ -1,3 +1,3 @@
 """The release, kept here because reading it from package metadata would slow every start."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

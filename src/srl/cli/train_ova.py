@@ -36,7 +36,7 @@ from srl.cli.progress import progress
     "--refit/--no-refit",
     default=True,
     help="After fitting probabilities on held-out sentences, train again with those too. "
-    "--no-refit takes half the time.",
+    "--no-refit is a third faster.",
 )
 @click.option(
     "--temperature",

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from srl.formats import limits
 from srl.formats.text.boundaries import sentence_starts
-from srl.formats.text.markup import INVISIBLE, QUOTE_MARKS, Reading, read
+from srl.formats.text.markup import INVISIBLE, QUOTE_MARKS, Reading, past_entity, read
 from srl.formats.text.tokens import TREEBANK_TOKEN
 
 MAX_CHARACTERS = 100_000  # of a sentence
@@ -135,7 +135,9 @@ def _typed_bounds(typed: str, reading: Reading, start: int, end: int, done: int)
     if reading.origin is None:
         return start, end
     first, last = reading.typed_at(start), reading.typed_at(end - 1) + 1
-    before = typed[max(reading.typed_at(start - 1) + 1 if start else 0, done) : first]
+    before = typed[
+        max(past_entity(typed, reading.typed_at(start - 1) + 1) if start else 0, done) : first
+    ]
     quoted = _QUOTED.match(before)
     first -= len(before[quoted.end() if quoted else 0 :].lstrip(_BLANKS))
     return first, last + len(typed[last : reading.typed_at(end)].rstrip(_BLANKS))
