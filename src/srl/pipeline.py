@@ -1,6 +1,7 @@
 """The stages of labelling, in order: words, trees if missing, predicates, senses, arguments.
 
-A `hybrid` model's encoder reads the words first, and each later stage asks its opinion too.
+A `hybrid` model's encoder reads the words first, and each later stage consults that `Reading`.
+No stage sees the asides, which are tokens such as a list's bullets.
 `featurize` takes gold sentences through the same stages, so that a classifier learns from rows
 like those that it will meet.
 """

@@ -8,6 +8,7 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
+import pandas as pd
 import pytest
 from commands import records, run
 from nltk import Tree
@@ -31,6 +32,16 @@ def test_each_text_gives_a_list_whose_offsets_slice_it(labeler):
     for text, sentences in zip(TEXTS, found, strict=False):
         assert all(text[it.offset :].startswith(it.text) for it in sentences)
     assert [it.document for [it] in labeler.label_documents({"a": "Hi.", 7: "Go."})] == ["a", "7"]
+
+
+def test_a_column_of_pandas_keeps_its_index(labeler):
+    table = pd.DataFrame({"text": ["Li sang.", None]}, ["a", "b"], dtype="string")
+    assert [[it.document for it in own] for own in labeler.label_documents(table.text)] == [
+        ["a"],
+        [],
+    ]
+    with pytest.raises(TypeError, match="each document is a string"):
+        list(labeler.label_documents(table))
 
 
 def test_documents_are_taken_as_they_are_needed():

@@ -126,6 +126,11 @@ def test_a_missing_field_is_refused_with_the_list_of_fields(name, content):
         assert f"no field '{missing}'" in message and "url, body" in message
 
 
+def test_a_value_is_no_header():
+    content = "No,Body,Type\n1,Zoe left.,Photo\n2,Li sang.,Text\n3,Bo came.,Video\n"
+    assert "No, Body, Type" in run("label a.csv", content, 1, "a.csv")[1]
+
+
 def test_a_table_with_no_telling_name_is_sent_to_the_documents_option():
     assert "--input documents" in run("label in", table(), 1)[1]
 
@@ -135,6 +140,7 @@ def test_a_table_with_no_telling_name_is_sent_to_the_documents_option():
     [
         ("a.csv", 'id,text,day\na,Zoe left.,1\nb,"Omar stayed.,2\nc,Li sang.,3\n'),
         ("a.csv", "id,text,day\na,Zoe left.,1\nb,Well, Omar stayed.,2\nc,Li sang.,3\n"),
+        ("a.csv", "id,text,day\na,Zoe left.,1,\nb,Well, Omar stayed.,\nc,Li sang.,3\n"),
         ("a.csv", b"id,text\na,Zoe left.\nb,Ren\xe9 stayed.\nc,Li sang.\n"),
         ("a.jsonl", '{"id":"a","text":"Hi."}\n{"id":"b","text":"Om\n{"id":"c","text":"Hi."}'),
         ("a.jsonl", '{"id":"a","text":"Hi."}\n{"id":"b"}\n{"id":"c","text":"Hi."}'),
@@ -161,8 +167,10 @@ def test_a_folder_is_its_files_in_order_with_their_paths_as_ids():
 def test_a_file_that_is_no_text_costs_only_itself_in_a_folder():
     Path("d").mkdir()
     Path("d/a.pdf").write_bytes(b"%PDF-1.4\n\xff")
+    Path("d/about.csv").write_text("day,size\n1,2\n")
     Path("d/b.txt").write_text("Li sang.")
-    assert ["error" in it for it in records("label d", code=1)] == [True, False]
+    Path("d/earlier.csv").write_text(run("label d --format csv", code=1)[0])
+    assert ["error" in it for it in records("label d", code=1)] == [True, True, False]
 
 
 def test_workers_and_output_folders_give_the_same_bytes():

@@ -94,6 +94,7 @@ def test_a_whole_row():
         ("(NP (NP (NNP Orbit) (POS 's)) (NN board))", "board"),
         ("(NP (NP (DT the) (NNP Bank)) (PP (IN of) (NP (NNP Tarn))))", "Bank of Tarn"),
         ("(NP (NP (DT a) (NN cousin)) (PP (IN of) (NP (NNP Zoe))))", "cousin"),
+        ("(NP (NP (CD 40) (NN %)) (PP (IN of) (NP (NNP Orbit))))", "40 %"),
         ("(NP (NNP Zoe) (CC and) (NNP Omar))", "Zoe"),
         ("(NP (QP ($ $) (CD 7) (CD billion)))", "$ 7 billion"),
     ],
@@ -108,6 +109,8 @@ def test_heads(phrase, head):
     [
         ("(NP (NN Nobody))", True),
         ("(NP (DT No) (NN firm))", True),
+        ("(NP (RB Not) (CD one) (NN firm))", True),
+        ("(NP (NP (NN Nothing)) (PP (IN but) (NP (NN luck))))", False),
         ("(NP (CC Neither) (NNP Zoe) (CC nor) (NNP Omar))", True),
         ("(NP (QP (DT No) (JJR fewer) (IN than) (CD ten)) (NNS firms))", False),
         ("(NP (NP (DT A) (NN firm)) (PP (IN with) (NP (DT no) (NN cash))))", False),

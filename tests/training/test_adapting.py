@@ -95,6 +95,13 @@ def test_predicates(base):
     assert scores("dev.conll", "--model my.model")["predicates"]["f1"] > 99
 
 
+def test_a_later_lexicon_keeps_the_earlier_ones_senses():
+    adapted(own_sense, options="--system senses")
+    Path("my.model").rename("first.model")
+    adapted(lambda text: text.replace("give.01", "give.90"), "first.model")
+    assert {"send.90", "give.90"} < readings("my.model")[1].keys()
+
+
 def test_a_correction_may_be_corrected():
     adapted(own_roles)
     Path("my.model").rename("first.model")

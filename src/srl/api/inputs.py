@@ -111,12 +111,13 @@ def document_batches(texts: Iterable[str | None] | Mapping[Any, str | None]) -> 
     from srl.formats.documents.document import Document, document_blocks  # late; slow patterns
 
     def document(name: object, text: Any) -> Document:
-        text = "" if text is None or (isinstance(text, float) and np.isnan(text)) else text
+        if not isinstance(text, str) and str(text) in ("None", "nan", "<NA>"):  # as pandas has them
+            text = ""
         expect(text, str, "each document is a string")
         return Document(str(name), (text[at : at + _PIECE] for at in range(0, len(text), _PIECE)))
 
     _several(texts, "label_documents takes several strings; for one, use label_text")
-    named = texts.items() if isinstance(texts, Mapping) else enumerate(texts, 1)
+    named = texts.items() if hasattr(texts, "items") else enumerate(texts, 1)
     return numbered(document_blocks((document(*it) for it in named), "<document>"))
 
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from importlib.metadata import version
 from typing import Any
 
-from srl.batch.job import Event, Job, Request
+from srl.batch.job import Job, Reply, Request
 from srl.batch.stream import Bundle, Submit
 from srl.errors import SrlError, describe
 from srl.files.checksums import checksum
@@ -33,7 +33,7 @@ def dask_workers(job: Job, address: str) -> Iterator[tuple[Submit, int]]:
             raise SrlError(f"{address}: no workers; start some with `dask worker`") from None
         executor = client.get_executor(pure=False)
 
-        def submit(bundle: Bundle) -> Future[list[Event]]:
+        def submit(bundle: Bundle) -> Future[list[Reply]]:
             return executor.submit(_answer, job, tuple(bundle))
 
         yield submit, max(16, 2 * sum(client.nthreads().values()))  # room for late joiners
@@ -70,7 +70,7 @@ def _connect(address: str) -> Any:
         ) from None
 
 
-def _answer(job: Job, bundle: Sequence[Request]) -> list[Event]:
+def _answer(job: Job, bundle: Sequence[Request]) -> list[Reply]:
     with _ONE_AT_A_TIME:
         _check_model(job)
         return job.answer(bundle)

@@ -15,7 +15,7 @@ from srl.files.atomic import atomic_output, refuse_overwrite
 from srl.files.checksums import checksum
 
 _INPUT_SUFFIX = re.compile(
-    r"(?<=.)(\.(mrg|trees?|ptb|parse|txt|(gold_)?conll|svm))?(\.(gz|bz2|xz|zst))?\Z"
+    r"(?<=.)(\.(mrg|trees?|ptb|parse|txt|(gold_)?conllu?|svm|csv|tsv))?(\.(gz|bz2|xz|zst))?\Z"
 )
 
 

@@ -38,7 +38,7 @@ class BlockOutput:
 
 
 # Each input gives its answers and then None. Among them, an error means that the input failed.
-Event = BlockOutput | SrlError | None
+Reply = BlockOutput | SrlError | None
 Request = tuple[Block, int] | SrlError | None  # a block and the number of its first sentence
 
 
@@ -56,7 +56,7 @@ class Job:
     def load(self) -> Callable[[Batch], Batch]:
         return _load(self.task, self.checksum)
 
-    def answer(self, requests: Sequence[Request]) -> list[Event]:
+    def answer(self, requests: Sequence[Request]) -> list[Reply]:
         """For each block, its output or the error that stops its input. The rest are passed on."""
         batches = {n: _read(*it) for n, it in enumerate(requests) if isinstance(it, tuple)}
         joined = {n: it for n, it in batches.items() if isinstance(it, Batch) and can_join(it)}

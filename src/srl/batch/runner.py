@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from srl.batch.job import Event, Job
+from srl.batch.job import Job, Reply
 from srl.batch.sources import Reader, Source
 from srl.batch.stream import answer_locally, answer_on, bundles
 from srl.errors import SrlError, describe
@@ -52,9 +52,11 @@ class Run:
                 Path(path).stat()  # a misspelt last name should not wait for the others
         refuse_overwrite([output], self._files(inputs))
         self.job.load()
-        with self._events(inputs, restart=False) as events, atomic_output(output) as file:
+        with self._replies(inputs, restart=False) as replies, atomic_output(output) as file:
             is_packed = output.endswith(COMPRESSED)  # a flush would change those bytes
-            return not self._write(events, inputs, file, lambda _: is_packed or file.flush()).faults
+            return not self._write(
+                replies, inputs, file, lambda _: is_packed or file.flush()
+            ).faults
 
     def to_folder(self, inputs: Sequence[str], folder: Path, force: bool = False) -> bool:
         """Write an output per input, skipping finished ones. True if nothing was damaged.
@@ -88,9 +90,9 @@ class Run:
                 self.report(describe(error))
                 clean = False
         if todo:
-            with self._events(list(todo), restart=True) as events:
+            with self._replies(list(todo), restart=True) as replies:
                 for path, destination in todo.items():
-                    clean &= self._deliver(events, path, destination, recipes[path], force)
+                    clean &= self._deliver(replies, path, destination, recipes[path], force)
         return clean
 
     def _report_finished(self, path: str, destination: Destination, receipt: Receipt) -> bool:
@@ -103,7 +105,12 @@ class Run:
         return not receipt.faults
 
     def _deliver(
-        self, events: Iterator[Event], path: str, destination: Destination, recipe: str, force: bool
+        self,
+        replies: Iterator[Reply],
+        path: str,
+        destination: Destination,
+        recipe: str,
+        force: bool,
     ) -> bool:
         """Write one input's output and its receipt. True if nothing was damaged."""
         from srl.batch.folder import NotOurs, Receipt
@@ -111,7 +118,7 @@ class Run:
         digest = Checksum()
         try:
             with atomic_output(destination.output, into_streams=False) as file:
-                tally = self._write(events, [path], file, digest.update)
+                tally = self._write(replies, [path], file, digest.update)
                 file.flush()
                 receipt = Receipt(destination.owner, recipe, digest.end(), **vars(tally))
                 destination.sign(receipt, force)
@@ -120,7 +127,7 @@ class Run:
             return False
         except _InputFailed as error:
             self.report(f"{error}" if path in str(error) else f"{path}: {error}")
-            for _ in iter(events.__next__, None):  # the rest of this input
+            for _ in iter(replies.__next__, None):  # the rest of this input
                 pass
             return False
         return not tally.faults
@@ -136,22 +143,22 @@ class Run:
         is_named = isinstance(self.source, Reader) and path in self.source.named
         return checksum(self.source.files(path), settings + ascii(path) * is_named)
 
-    def _events(self, inputs: Sequence[str], restart: bool) -> closing[Any]:
+    def _replies(self, inputs: Sequence[str], restart: bool) -> closing[Any]:
         wanted = bundles(inputs, self.source, restart)
-        events: Any
+        replies: Any
         if self.scheduler is None:
             files = ("/dev/stdin" if file == "-" else file for file in self._files(inputs))
             at_hand = all(Path(file).is_file() or Path(file).is_dir() for file in files)
-            events = answer_locally(self.job, wanted, self.jobs, at_hand)
+            replies = answer_locally(self.job, wanted, self.jobs, at_hand)
         else:
             from srl.batch.dask_workers import dask_workers
 
-            events = answer_on(dask_workers(self.job, self.scheduler), wanted)
-        return closing(events)
+            replies = answer_on(dask_workers(self.job, self.scheduler), wanted)
+        return closing(replies)
 
     def _write(
         self,
-        events: Iterator[Event],
+        replies: Iterator[Reply],
         inputs: Sequence[str],
         file: BinaryIO,
         wrote: Callable[[bytes], object],
@@ -164,7 +171,7 @@ class Run:
         put(layout.header)
         for path in inputs:
             unparsed = 0
-            for answer in iter(events.__next__, None):
+            for answer in iter(replies.__next__, None):  # None ends an input
                 if isinstance(answer, SrlError):
                     raise _InputFailed(answer)
                 data = answer.data

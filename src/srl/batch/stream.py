@@ -9,7 +9,7 @@ from pathlib import Path
 from queue import Queue
 from typing import TYPE_CHECKING, Any
 
-from srl.batch.job import Event, Job, Request
+from srl.batch.job import Job, Reply, Request
 from srl.batch.sources import Source
 from srl.errors import SrlError, describe
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Future
 
 Bundle = list[Request]  # answered in one go
-Submit = Callable[[Bundle], "Future[list[Event]]"]
+Submit = Callable[[Bundle], "Future[list[Reply]]"]
 Workers = AbstractContextManager[tuple[Submit, int]]  # and how many bundles to keep in flight
 
 ALONE_SECONDS, ALONE_SENTENCES = 0.05, 200  # less work is not worth starting processes for
@@ -74,7 +74,7 @@ def _sentences(bundle: Bundle) -> int:
 
 def answer_locally(
     job: Job, bundles: Iterator[Bundle], jobs: int, at_hand: bool
-) -> Iterator[Event]:
+) -> Iterator[Reply]:
     """Begin in this process, and go on in `jobs` workers once the input proves long.
 
     Input that is `at_hand` never keeps us waiting, so a look ahead can show that at once.
@@ -90,12 +90,12 @@ def answer_locally(
             yield from answer_on(_processes(job, jobs), chain([bundle], bundles))
             return
         began = time.perf_counter()
-        events = job.answer(bundle)
+        replies = job.answer(bundle)
         spent += time.perf_counter() - began
-        yield from events
+        yield from replies
 
 
-def answer_on(workers: Workers, bundles: Iterator[Bundle]) -> Iterator[Event]:
+def answer_on(workers: Workers, bundles: Iterator[Bundle]) -> Iterator[Reply]:
     """A thread reads and submits, so that waiting for input never holds back an answer."""
     with workers as (submit, window):
         pending: Queue[Callable[[], list[Any]] | BaseException] = Queue(window)
@@ -103,6 +103,7 @@ def answer_on(workers: Workers, bundles: Iterator[Bundle]) -> Iterator[Event]:
         def feed() -> None:
             try:
                 for bundle in bundles:
+                    # With no block in it, a bundle is its own reply.
                     pending.put(submit(bundle).result if _sentences(bundle) else bundle.copy)
                 pending.put(StopIteration())
             except BaseException as error:

@@ -50,6 +50,8 @@ def command(
     from srl.systems import DEFAULT
     from srl.training.lexicon import lexicon_model, meanings_model
 
+    if meanings and not frames:
+        raise click.UsageError("--meanings needs --frames")
     refuse_overwrite([output], inputs)
     with atomic_output(output, compress=False) as file:
         rolesets = read_rolesets(frames) if frames else ()

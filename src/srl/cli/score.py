@@ -1,6 +1,7 @@
 """`srl score`"""
 
 import json
+from pathlib import Path
 
 import click
 
@@ -90,7 +91,7 @@ def command(
     from srl.evaluation.wrong_frames import frames_page, frames_text, gains_text
     from srl.files.atomic import atomic_output, refuse_overwrite
 
-    if page in ("", output):
+    if page is not None and (not page or Path(page).resolve() == Path(output).resolve()):
         raise click.UsageError("--html needs a file of its own")
     refuse_overwrite(filter(None, [output, page]), [gold, pred, against])
     mistakes = Mistakes() if errors or page else None

@@ -30,12 +30,12 @@ KINDS = {
 Span = tuple[int, int]
 
 
-class Argument(NamedTuple):
+class JudgedArgument(NamedTuple):
     role: str
     pieces: tuple[Span, ...]  # words count within the sentence
     is_right: bool
 
-    def overlaps(self, other: Argument) -> bool:
+    def overlaps(self, other: JudgedArgument) -> bool:
         return any(a < d and c < b for a, b in self.pieces for c, d in other.pieces)
 
     def text(self, words: list[str]) -> str:
@@ -49,8 +49,8 @@ class Argument(NamedTuple):
 
 class Mistake(NamedTuple):
     kind: str
-    gold: Argument | None
-    predicted: Argument | None
+    gold: JudgedArgument | None
+    predicted: JudgedArgument | None
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ class WrongFrame:
     words: list[str]
     predicate: int
     roleset: str
-    gold: list[Argument] | None  # None if the word is no predicate there
-    predicted: list[Argument] | None
+    gold: list[JudgedArgument] | None  # None if the word is no predicate there
+    predicted: list[JudgedArgument] | None
 
     def mistakes(self) -> Iterator[Mistake]:
         missed, excess = (
@@ -89,7 +89,7 @@ class Side(NamedTuple):
     arguments: ScoredArguments
     is_right: Flags  # per argument
 
-    def by_predicate(self) -> dict[tuple[int, int], tuple[str, list[Argument]]]:
+    def by_predicate(self) -> dict[tuple[int, int], tuple[str, list[JudgedArgument]]]:
         """Each frame's roleset and arguments, by its sentence and its place there."""
         trees, scored = self.batch.trees, self.arguments
         sentence = trees.sentence[self.frames.predicate]
@@ -103,7 +103,7 @@ class Side(NamedTuple):
             zip(scored.frame.tolist(), scored.roles.tolist(), strict=True)
         ):
             own[frame].append(
-                Argument(role, tuple(pieces[first[n] : first[n + 1]]), bool(self.is_right[n]))
+                JudgedArgument(role, tuple(pieces[first[n] : first[n + 1]]), bool(self.is_right[n]))
             )
         keys = zip(sentence.tolist(), place.tolist(), strict=True)
         return {key: (self.frames.rolesets[n], own[n]) for n, key in enumerate(keys)}
@@ -129,7 +129,7 @@ class Mistakes:
             sentence, predicate = key
             words = gold.words(sentence)
             if words[0] == NO_WORD:  # a props file has none
-                words = predicted.words(sentence) or words
+                words = [it.replace(NO_WORD, "_") for it in predicted.words(sentence) or words]
             where, roleset = gold.batch.where(sentence), (wanted.get(key) or given[key])[0]
             self.frames.append(
                 WrongFrame(first + sentence, where, words, predicate, roleset, *sides)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
 from srl.evaluation.counts import Report
-from srl.evaluation.mistakes import KINDS, Argument, Mistake, WrongFrame
+from srl.evaluation.mistakes import KINDS, JudgedArgument, Mistake, WrongFrame
 from srl.evaluation.tables import table
 from srl.formats.writers import html
 from srl.formats.writers.display import role_family, visible
@@ -24,7 +24,10 @@ Marks = Callable[[str, bool], tuple[str, str]]  # around a role's words, by whet
 
 
 def _marked(
-    frame: WrongFrame, arguments: list[Argument] | None, marks: Marks, spell: Callable[[str], str]
+    frame: WrongFrame,
+    arguments: list[JudgedArgument] | None,
+    marks: Marks,
+    spell: Callable[[str], str],
 ) -> str:
     spans = [(frame.predicate, frame.predicate + 1, "V", True)] * (arguments is not None)
     for it in arguments or ():

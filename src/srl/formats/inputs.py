@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from srl.errors import SrlError
@@ -17,6 +17,7 @@ from srl.formats.columns.reader import column_blocks
 from srl.formats.detection import begins_with_roles, detect, is_prose
 from srl.formats.documents.names import FieldNames
 from srl.formats.trees.brackets import tree_blocks
+from srl.formats.writers.table import header
 from srl.syntax.batch import Batch, Block
 
 _PACKED = r"(\.(gz|bz2|xz|zst))?\Z"
@@ -79,10 +80,24 @@ def _blocks(chunks: Iterator[bytes], origin: Origin, kind: str | None) -> Iterat
     if origin.is_named and kind in (None, "documents") and not _NOT_PROSE(origin.name):
         head, chunks = _head(chunks)
         kind = "text" if is_prose(head) else None
-    elif kind is None and _TABLE(origin.name):
+    elif kind in (None, "documents") and _TABLE(origin.name):
         head, chunks = _head(chunks)
-        kind = None if begins_with_roles(head) else "documents"
-    yield from (_by_content if kind is None else INPUTS[kind].blocks)(chunks, origin)
+        if origin.is_named and head.startswith((header(",")[:-1], header("\t")[:-1])):
+            return  # a table of events from an earlier run
+        kind = kind or (None if begins_with_roles(head) else "documents")
+    blocks = (_by_content if kind is None else INPUTS[kind].blocks)(chunks, origin)
+    yield from _or_one_fault(blocks, origin.name) if origin.is_named else blocks
+
+
+def _or_one_fault(blocks: Iterator[Block], name: str) -> Iterator[Block]:
+    """A folder's file that cannot be read at all is one damaged document among the others."""
+    from srl.formats.documents.document import document_blocks, unreadable
+
+    try:
+        first = list(islice(blocks, 1))
+    except SrlError as error:
+        first = list(document_blocks([unreadable(name, error)], name))
+    yield from chain(first, blocks)
 
 
 def _head(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:

@@ -19,7 +19,7 @@ from srl.syntax.arrays import Floats, Ints
 from srl.syntax.strings import Strings
 
 FOLDS = 5
-COSTS = (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3)  # how far to move, from hardly at all
+COSTS = (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3)  # C, from hardly any change
 _SAME_LABEL = 2  # the weight, in rows, of the belief that a label means what it meant
 _ROUNDS = 30
 
@@ -35,9 +35,9 @@ def translation(probability: Floats, y: Ints, labels: int) -> Floats:
         csr_matrix((np.ones(len(y)), (y, np.arange(len(y)))), (labels, len(y))),
     )
     for _ in range(_ROUNDS):
-        blame = probability * result.T[y]
-        blame /= blame.sum(1, keepdims=True)
-        counts = (by_label @ blame).T + _SAME_LABEL * same + 1e-4
+        posterior = probability * result.T[y]
+        posterior /= posterior.sum(1, keepdims=True)
+        counts = (by_label @ posterior).T + _SAME_LABEL * same + 1e-4
         result = (counts / counts.sum(1, keepdims=True)).astype(np.float32)
     return result
 
@@ -101,7 +101,9 @@ class Correcting:
         weights = descend(self.matrix, start, self.y, rows, cost)
         if len(self.labels) == 2:
             weights = np.diff(weights)
-        weights[np.abs(weights) < np.abs(weights[:-1]).max(initial=0) / 500] = 0  # half a step
+        weights[np.abs(weights) < np.abs(weights[:-1]).max(initial=0) / 500] = (
+            0  # too small for 8 bits
+        )
         as_is = np.ones(weights.shape[1], np.float32), np.zeros(weights.shape[1], np.float32)
         shift = self.training.finish(
             csr_matrix(weights).T.tocsr(), self.expansion, as_is, self.labels, self.features

@@ -13,8 +13,13 @@ from srl.syntax.arrays import Ints, offsets, owners
 _CLASSES = [sum(1 << n for n, tag in enumerate(TAGS) if tag[0] == kind) for kind in "VNJ"]
 
 
-def extended(base: Lexicon, more: Lexicon, redefined: Container[str]) -> Lexicon:
-    """A roleset of both is described as in `base`, unless it is `redefined`."""
+def extended(
+    base: Lexicon, more: Lexicon, redefined: Container[str] = (), counts: np.ufunc = np.add
+) -> Lexicon:
+    """A roleset of both is described as in `base`, unless it is `redefined`.
+
+    `counts` joins an entry's two counts of uses.
+    """
     lines = [line for it in (base, more) for line in it.text.tobytes().split(b"\n")]
     names = [line.partition(b"\t")[0].decode() for line in lines]
     blank, source = len(base.roles) - 1, dict[str, int]()
@@ -36,14 +41,15 @@ def extended(base: Lexicon, more: Lexicon, redefined: Container[str]) -> Lexicon
     keys = (form * len(roles) + roleset) * len(_CLASSES) + _word_class(tags)
     _, first, entry = np.unique(keys, return_index=True, return_inverse=True)
     np.bitwise_or.at(tags, first[entry], tags)
-    count = np.bincount(entry, count).clip(0, 0xFFFF)
-    order = np.lexsort((tags[first], roleset[first], -count, form[first]))
+    uses = np.zeros(len(first), np.intp)
+    counts.at(uses, entry, count)
+    order = np.lexsort((tags[first], roleset[first], -uses, form[first]))
     return Lexicon(
         forms,
         offsets(np.bincount(form[first])).astype(np.int32),
         roleset[first[order]].astype(np.int32),
         tags[first[order]],
-        count[order].astype(np.uint16),
+        uses[order].clip(0, 0xFFFF).astype(np.uint16),
         roles,
         np.hstack([base.codes, more.codes]).take(chosen, 1),
         np.frombuffer(b"\n".join(lines[at] for at in chosen), np.uint8),

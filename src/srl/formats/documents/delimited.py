@@ -138,7 +138,10 @@ def _document(rows: Rows, row: Row, cells: list[str], width: int, text_at: int) 
     line = rows.backlog.line
     if not row.is_sound:
         return Document("", (), line, "a field's opening quote has no closing one")
-    if text_at < len(cells) and not any(cells[width:]):
+    # "1,Mia left, and Bo came.," under id,text,year has a cell too many, though that is empty.
+    rest = row.cells[text_at + 1 : text_at + 2] * (len(cells) > width)
+    goes_on = any(rows.backlog.data.startswith(b" ", it.start, it.end) for it in rest)
+    if text_at < len(cells) and not any(cells[width:]) and not goes_on:
         return Document("", rows.text(row.cells[text_at]), line)
     if (text_at, width) == (1, 2) and {it.quoting for it in row.cells[1:]} == {_UNQUOTED}:
         return Document("", rows.text(row.cells[1]._replace(end=row.cells[-1].end)), line)
@@ -150,29 +153,41 @@ def _header(backlog: Backlog, fields: FieldNames) -> Generator[None, None, tuple
     """The first row that names the text field, by the delimiter that gives it most cells."""
     while True:
         found = [it for mark in _DELIMITERS for it in _first_rows(Rows(backlog, mark))]
-        headers = [it for it in found if find_field(fields.text, it[2]) is not None]
+        headers = [it for it in found if it.may_be_header(fields)]
         if headers or backlog.ended or len(backlog.data) > SMALL:
             break
         if not backlog.read_more():
             yield None
     if not headers:
-        filled = [it for it in found if any(it[2]) and not it[2][0].startswith("sep=")]
+        filled = [it for it in found if any(it.names) and not it.names[0].startswith("sep=")]
         if not filled and not backlog.data.strip():
             return Rows(backlog, ""), []
-        names = (
-            min(filled, key=lambda it: (len(it[2]) < 2, it[1], -len(it[2])))[2] if filled else []
-        )
+        filled.sort(key=lambda it: (len(it.names) < 2, it.end, -len(it.names)))
+        names = filled[0].names if filled else []
         raise missing_field(f"{backlog.source}:1", fields.text, names, "--text-field")
-    rows, end, names = min(headers, key=lambda it: (it[1], -len(it[2])))
+    rows, end, names, _ = min(headers, key=lambda it: (it.end, -len(it.names)))
     backlog.pass_to(end)
     return rows if len(names) > 1 else Rows(backlog, ""), names
 
 
-def _first_rows(rows: Rows) -> Iterator[tuple[Rows, int, list[str]]]:
-    """Each with its end and its cells."""
-    at = 0
+class _FirstRow(NamedTuple):
+    rows: Rows
+    end: int
+    names: list[str]
+    fullest_above: int  # the most cells that a row above it fills
+
+    def may_be_header(self, fields: FieldNames) -> bool:
+        """Titles fill fewer cells than a header. Under a full row, "text" is only a value."""
+        has_id = find_field(fields.id or "id", self.names) is not None
+        is_fullest = sum(map(bool, self.names)) > self.fullest_above
+        return find_field(fields.text, self.names) is not None and (is_fullest or has_id)
+
+
+def _first_rows(rows: Rows) -> Iterator[_FirstRow]:
+    at = fullest = 0
     with suppress(_Unfinished):
         for _ in range(_TITLE_ROWS + 1):
             row = rows.row(at)
-            at = row.end
-            yield rows, at, rows.short_texts(row)
+            at, names = row.end, rows.short_texts(row)
+            yield _FirstRow(rows, at, names, fullest)
+            fullest = max(fullest, sum(map(bool, names)))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from srl.errors import SrlError, describe
-from srl.formats.text.markup import Reading
+from srl.formats.text.markup import PlainText
 from srl.formats.text.reader import TextBlock, in_blocks
 from srl.formats.text.sentences import RawSentence, Splitter
 from srl.formats.text.tokens import BAD_BYTE
@@ -43,7 +44,7 @@ def _sentences(document: Document, source: str, kind: str) -> Iterator[RawSenten
     if opens:
         line = document.line or 1
         fault = document.fault and f"{source}:{line}: {document.fault}"
-        yield RawSentence(line, 0, "", Reading(""), name, True, fault)
+        yield RawSentence(line, 0, "", PlainText(""), name, True, fault)
 
 
 def file_as_document(chunks: Iterator[bytes], name: str) -> Document:
@@ -51,10 +52,15 @@ def file_as_document(chunks: Iterator[bytes], name: str) -> Document:
     try:
         head = next(filter(None, chunks), b"")
     except (SrlError, OSError) as error:
-        return Document(name, fault=describe(error).removeprefix(name).lstrip(":1 "))
+        return unreadable(name, error)
     if b"\0" in head[:1024] or head.startswith((b"%PDF-", b"{\\rtf")):
         return Document(name, fault="not a text file; save its text as plain text")
     return Document(name, codecs.iterdecode(chain([head], chunks), "utf-8", "surrogateescape"))
+
+
+def unreadable(name: str, error: SrlError | OSError) -> Document:
+    cause = re.sub(r"^(:\d+)?: ", "", describe(error).removeprefix(name))
+    return Document(name, fault=cause)
 
 
 def find_field(wanted: str, names: Sequence[str]) -> int | None:

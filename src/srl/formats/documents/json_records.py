@@ -103,7 +103,7 @@ def _document(
     name = _id(None if id_at is None else values[id_at]) or number
     if text_at is None:
         return Document(name, (), backlog.line, f"the record has no field {fields.text!r}"), keys
-    value = values[text_at] or []
+    value = [] if values[text_at] is None else values[text_at]
     paragraphs = value if isinstance(value, list) else [value]  # scrapers give lists
     if not all(isinstance(it, str) for it in paragraphs):
         return Document(name, (), backlog.line, f"the field {keys[text_at]!r} is no text"), keys

@@ -18,7 +18,9 @@ _MODALS = {
 _APOSTROPHES = str.maketrans("’‘´ʼ′`", "'" * 6)
 _NOBODY = frozenset({"nobody", "noone", "no-one", "none", "nothing", "neither"})
 _STILL_SO = frozenset({"only", "just", "merely"})  # not only
-_DEGREES = frozenset({"more", "less", "fewer", "later", "sooner", "doubt"})  # no fewer than
+_DEGREES = frozenset(
+    {"more", "less", "fewer", "later", "sooner", "doubt", "small"}
+)  # no fewer than
 
 
 def full_modal(word: str) -> str:
@@ -38,9 +40,12 @@ def denies(words: Words, role: str, start: int, end: int, head: int, predicate: 
     start += lower[start] == "by" and start < head
     if words.tags[head].startswith(("VB", "MD", "AUX")):  # "said that nobody came"
         return False
-    if lower[start] == "no" and start < head:
-        return lower[start + 1] not in _DEGREES and words.tags[start + 1] not in ("CD", ".")
-    return lower[start] in _NOBODY
+    first, second, *_ = *lower[start : min(start + 2, end)], ""
+    if first == "no" and start < head:
+        return second not in _DEGREES and second.replace("-", "").isalpha()  # not "No 10"
+    if first == "not":
+        return second in ("one", "a", "any")
+    return first in _NOBODY and second != "but"
 
 
 def follows_denial(words: Words, predicate: int, first_word: int) -> bool:

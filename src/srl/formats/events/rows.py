@@ -108,6 +108,7 @@ def _with_antecedents(trees: Trees, frames: Frames) -> tuple[Ints, Ints]:
         phrase = trees.parent[clause]
         is_relative = trees.categories[clause] == "SBAR" and trees.categories[phrase] == "NP"
         if is_relative and trees.start[phrase] < trees.start[clause]:
+            # In preorder, a node's first child comes next.
             start[span], end[span] = trees.start[phrase + 1], trees.end[phrase + 1]
     return start, end
 

@@ -47,7 +47,12 @@ class Words:
 
     def whole_head(self, head: int, start: int, end: int) -> str:
         """A span's head with the rest of its name or amount: "Nora Quill", "$7 billion"."""
-        tags = next((it for it in (_NAME_TAGS, _AMOUNT_TAGS) if self.tags[head] in it), None)
+        is_percent = self.lower[head] in ("%", "percent")
+        tags = (
+            _AMOUNT_TAGS
+            if is_percent
+            else next((it for it in (_NAME_TAGS, _AMOUNT_TAGS) if self.tags[head] in it), None)
+        )
         first, last = head, head
         while tags and (step := self._step(first, -1, start - 1, tags)):
             first -= step

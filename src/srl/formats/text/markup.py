@@ -17,18 +17,18 @@ from srl.formats.text.hyphenation import broken_words
 from srl.syntax.arrays import Ints
 
 
-class Reading(NamedTuple):
+class PlainText(NamedTuple):
     text: str
     origin: Ints | None = None  # per character and for the end, its typed place; None if the same
 
-    def without(self, spans: Sequence[tuple[int, int]]) -> Reading:
+    def without(self, spans: Sequence[tuple[int, int]]) -> PlainText:
         """Less these spans, which are in order."""
         if not spans:
             return self
         origin = np.arange(len(self.text) + 1) if self.origin is None else self.origin
         edges = [0, *chain.from_iterable(spans), len(origin)]
         kept = list(map(slice, edges[::2], edges[1::2]))
-        return Reading(
+        return PlainText(
             "".join(self.text[it] for it in kept), np.concatenate([origin[it] for it in kept])
         )
 
@@ -73,8 +73,8 @@ _HTML = re.compile(
 _ANY_SIGN = re.compile(f"[{''.join(dict.fromkeys(signs for signs, _ in _MARKUP))}]")
 
 
-def read(typed: str) -> Reading:
-    reading = Reading(typed)
+def read(typed: str) -> PlainText:
+    reading = PlainText(typed)
     for signs, pattern in _MARKUP if _ANY_SIGN.search(typed) else ():
         if re.search(f"[{signs}]", reading.text):
             reading = reading.without(
@@ -85,7 +85,7 @@ def read(typed: str) -> Reading:
     return reading.without(broken_words(reading.text))
 
 
-def _without_html(reading: Reading) -> Reading:
+def _without_html(reading: PlainText) -> PlainText:
     """An entity or a block's tag becomes one character, at the place of its first."""
     spans = [it.span() for it in _HTML.finditer(reading.text) if len(_meant(it[0])) == 1]
     characters = list(reading.text) if spans else []

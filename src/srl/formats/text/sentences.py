@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from srl.formats import limits
 from srl.formats.text.boundaries import sentence_starts
-from srl.formats.text.markup import INVISIBLE, QUOTE_MARKS, Reading, past_entity, read
+from srl.formats.text.markup import INVISIBLE, QUOTE_MARKS, PlainText, past_entity, read
 from srl.formats.text.tokens import TREEBANK_TOKEN
 
 MAX_CHARACTERS = 100_000  # of a sentence
@@ -34,7 +34,7 @@ class RawSentence(NamedTuple):
     line: int  # its first
     offset: int  # of `text` in the whole input, in code points
     text: str | None  # as typed; None if it is past the limit
-    reading: Reading  # its places count from the start of `text`
+    reading: PlainText  # its places count from the start of `text`
     document: str | None = None  # with one, `offset` counts from that document's start
     opens_document: bool = False
     fault: str = ""  # of its whole document
@@ -97,7 +97,7 @@ class Splitter:
             self.skipping = False
             return
         if not self.skipping and _VISIBLE.search(window):
-            yield RawSentence(self.line, self.offset, None, Reading(""))
+            yield RawSentence(self.line, self.offset, None, PlainText(""))
             self.skipping = True
         self._pass(window[: MAX_CHARACTERS // 2])
 
@@ -108,7 +108,7 @@ class Splitter:
     def _sentences(self, typed: str) -> list[RawSentence]:
         # Only a document keeps its own line ends, so that offsets count as its owner does.
         plain = re.sub("\r(?![\r\n])", "\n", typed) if "\r" in typed else typed
-        reading = Reading(plain) if self.literal else read(plain)
+        reading = PlainText(plain) if self.literal else read(plain)
         text = reading.text
         starts = _with_lines_apart(text, sentence_starts(text)) if self.running else [0]
         found, line, counted, done = [], self.line, 0, 0
@@ -120,7 +120,7 @@ class Splitter:
             first, done = _typed_bounds(typed, reading, start, end, done)
             line, counted = line + typed.count("\n", counted, first), first
             origin = None if reading.origin is None else reading.origin[start : end + 1] - first
-            own = Reading(text[start:end], origin)
+            own = PlainText(text[start:end], origin)
             found.append(RawSentence(line, self.offset + first, typed[first:done], own))
         return found
 
@@ -130,7 +130,9 @@ def _may_have_boundary(window: str) -> bool:
     return any(mark in window for mark in "\n!?…。") or bool(re.search(r"\.(?![\da-z])", window))
 
 
-def _typed_bounds(typed: str, reading: Reading, start: int, end: int, done: int) -> tuple[int, int]:
+def _typed_bounds(
+    typed: str, reading: PlainText, start: int, end: int, done: int
+) -> tuple[int, int]:
     """A sentence's place as typed, with the markup that clings to it: **Go.**[4]"""
     if reading.origin is None:
         return start, end

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from srl.errors import ModelError
-from srl.features.lookups import LEXICON
+from srl.features.lookups import LEXICON, Lookups
 from srl.models.file import Model, Part
 from srl.roles.classifying import given_spans, true_roles
 from srl.roles.constituent.candidates import candidates
@@ -19,15 +19,16 @@ from srl.svm.classifier import FILTER, NULL, sigmoid
 from srl.svm.dataset import Schema
 from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
+from srl.training.extending import extended
 from srl.training.support import gather_support
 
-_EXCHANGEABLE = frozenset({LEXICON, PREDICATES.name, SENSES.name})  # no weights hang on their codes
-_FEW = 5  # uses of a role that may all be slips
+_EXCHANGEABLE = frozenset({LEXICON, PREDICATES.name, SENSES.name})  # unlike numbered classes
+_FEW = 5  # so few uses of a role may all be mistakes of annotation
 _MOST_LOST = 0.15  # of any role's arguments, to the filter
 
 
 def with_users_support(model: Model, rows: Schema) -> Model:
-    """With the parts that `featurize --with` put in place of the bundled ones."""
+    """With the parts that `featurize --with` named. A lexicon is added to the model's own."""
     parts = dict(model.parts)
     for name, part in rows.support.items():
         if name == FILTER or name not in parts or _same(part, parts[name]):
@@ -40,6 +41,9 @@ def with_users_support(model: Model, rows: Schema) -> Model:
             raise ModelError(
                 f"{model.name}: its weights need its own {name}; featurize without --with for that"
             )
+        if name == LEXICON:  # both may hold the bundled one, so its counts are not added twice
+            own, users = Lookups(model).lexicon, Lookups(rows.to_model()).lexicon
+            part = extended(own, users, counts=np.maximum).to_part()
         parts[name] = part
     return replace(model, parts=parts)
 

@@ -38,39 +38,40 @@ class Outcome:
 
     def __str__(self) -> str:
         return (
-            f"held-out {self.measure} on {self.sentences:,} sentences: "
+            f"held-out {self.measure} on {self.sentences:,} sentence{'s' * (self.sentences != 1)}: "
             f"{self.before:.2f} before, {self.after:.2f} after"
-            + ("" if self.is_corrected else "; no correction helped, so none is made")
+            + ("" if self.is_corrected else "; learned weights added nothing, so they are left out")
         )
 
 
-class _Examination:
+class _StageRows:
     """A model's rows at one stage, for gold batches."""
 
     def __init__(self, system: str, model: Model, batches: Sequence[Batch]) -> None:
         self.stage, self.batches = STAGES[system], batches
         self.classifier = SYSTEMS[system].system.classifier(model)
         pipeline = Pipeline(model, LabelOptions())
-        self.questions = [self.stage.ask(pipeline, batch) for batch in batches]
-        labels, probability, codes = zip(*(it.opinion for it in self.questions), strict=True)
+        self.by_batch = [self.stage.rows(pipeline, batch) for batch in batches]
+        labels, probability, codes = zip(*(it.opinion for it in self.by_batch), strict=True)
         own = Opinion(labels[0], np.vstack(probability), np.hstack(codes))
         self.opinion = self.classifier.corrected(own)
-        self.truth = Strings.concatenate(it.truth for it in self.questions)
+        self.truth = Strings.concatenate(it.truth for it in self.by_batch)
 
     def score(self, opinion: Opinion) -> float:
-        cuts = np.cumsum([len(it.word) for it in self.questions])[:-1]
+        cuts = np.cumsum([len(it.word) for it in self.by_batch])[:-1]
         parts = (opinion._replace(probability=it) for it in np.split(opinion.probability, cuts))
-        labelled = (it.decide(part) for it, part in zip(self.questions, parts, strict=True))
+        labelled = (it.decide(part) for it, part in zip(self.by_batch, parts, strict=True))
         return self.stage.score(score_roles(zip(self.batches, labelled, strict=True)))
 
     def folds(self) -> Ints:
         """Per row. A fold is a run of sentences with their copies, so few documents are split."""
         groups = [
-            sentence_groups(batch.trees)[batch.trees.sentence[question.word]]
-            for batch, question in zip(self.batches, self.questions, strict=True)
+            sentence_groups(batch.trees)[batch.trees.sentence[rows.word]]
+            for batch, rows in zip(self.batches, self.by_batch, strict=True)
         ]
         _, first, group = np.unique(np.hstack(groups), return_index=True, return_inverse=True)
-        return (first.argsort().argsort() * FOLDS // max(len(first), 1))[group]
+        rank = first.argsort().argsort()  # of each group, by its first row
+        return (rank * FOLDS // max(len(first), 1))[group]
 
 
 def adapt(path: str, model: Model, training: SvmTraining) -> tuple[Model, Outcome]:
@@ -84,25 +85,29 @@ def adapt(path: str, model: Model, training: SvmTraining) -> tuple[Model, Outcom
     batches = list(read_batches([path + ".sentences"], "conll"))
     if not any(batch.frames for batch in batches):
         raise SrlError(f"{path}: its sentences have no predicates to learn from")
-    old = _Examination(system, model, batches)
+    old = _StageRows(system, model, batches)
     before, new = old.score(old.opinion), with_users_support(model, rows)
     if system == CBC.name:
         new = open_to_users_roles(new, rows, batches)
-    exam = _Examination(system, new, batches)
-    classifier, after = exam.classifier, exam.score(exam.opinion)
-    correcting = Correcting(exam.opinion, exam.truth, exam.folds(), _features(classifier), training)
+    stage_rows = _StageRows(system, new, batches)
+    classifier, after = stage_rows.classifier, stage_rows.score(stage_rows.opinion)
+    correcting = Correcting(
+        stage_rows.opinion, stage_rows.truth, stage_rows.folds(), _features(classifier), training
+    )
     trial = correcting.best_trial()
-    corrected = exam.score(trial.opinion)
+    corrected = stage_rows.score(trial.opinion)
     if corrected > after:
         corrections = (*classifier.corrections, correcting.correction(trial.cost))
         part = replace(classifier, corrections=corrections).to_part()
         new = replace(new, parts=new.parts | {system: part})
     count = sum(map(len, batches))
-    return new, Outcome(exam.stage.measure, count, before, max(after, corrected), corrected > after)
+    return new, Outcome(
+        stage_rows.stage.measure, count, before, max(after, corrected), corrected > after
+    )
 
 
 def _features(classifier: Classifier) -> FeatureSet:
-    """The classifier's own."""
+    """The classifier's own. Among its pairs, a feature with itself is that feature alone."""
     names = classifier.features
     pairs = [(names[left], names[right]) for left, right in classifier.pairs.tolist()]
     features = FeatureSet(tuple(names), tuple(pair for pair in pairs if pair[0] != pair[1]))

@@ -22,7 +22,7 @@ from srl.syntax.strings import Strings
 from srl.systems import SYSTEMS
 
 
-class Question(NamedTuple):
+class BatchRows(NamedTuple):
     """A batch's rows at some stage."""
 
     opinion: Opinion  # before any correction
@@ -31,12 +31,12 @@ class Question(NamedTuple):
     decide: Callable[[Opinion], Batch]  # the batch as it would be labelled, up to this stage
 
 
-def _roles(pipeline: Pipeline, batch: Batch) -> Question:
+def _roles(pipeline: Pipeline, batch: Batch) -> BatchRows:
     predicates = pipeline.senses(pipeline.read(batch)[0], gold_frames(batch).predicate)
     believe = SYSTEMS[pipeline.model.system].believe
     assert believe is not None
     beliefs = believe(predicates, pipeline.model)
-    return Question(
+    return BatchRows(
         beliefs.opinion,
         true_roles(beliefs, given_spans(predicates)),
         beliefs.start,
@@ -44,13 +44,13 @@ def _roles(pipeline: Pipeline, batch: Batch) -> Question:
     )
 
 
-def _senses(pipeline: Pipeline, batch: Batch) -> Question:
+def _senses(pipeline: Pipeline, batch: Batch) -> BatchRows:
     sentences, gold = pipeline.read(batch)[0], gold_frames(batch)
     senses = choosing.Senses.of(Predicates(sentences, gold.predicate))
     rivals = senses.rivals
     is_right = rivals.roleset == sentences.lexicon.numbers_of(gold.rolesets)[rivals.frame]
     odds, codes = choosing.judge_senses(rivals, pipeline.model, pipeline.sense_scores)
-    return Question(
+    return BatchRows(
         choosing.sense_opinion(odds, codes),
         Strings(is_right.astype(np.intp), choosing.LABELS),
         gold.predicate[rivals.frame],
@@ -58,7 +58,7 @@ def _senses(pipeline: Pipeline, batch: Batch) -> Question:
     )
 
 
-def _predicates(pipeline: Pipeline, batch: Batch) -> Question:
+def _predicates(pipeline: Pipeline, batch: Batch) -> BatchRows:
     sentences, reading = pipeline.read(batch)
     encoder_odds = reading.predicate_odds if reading else None
     word, opinion = finding.judge_words(sentences, pipeline.model, False, encoder_odds)
@@ -67,11 +67,11 @@ def _predicates(pipeline: Pipeline, batch: Batch) -> Question:
         found = pipeline.senses(sentences, finding.believed(word, opinion))
         return pipeline.framed(found, Arguments.none())
 
-    return Question(opinion, finding.true_labels(batch, word), word, decide)
+    return BatchRows(opinion, finding.true_labels(batch, word), word, decide)
 
 
 class Stage(NamedTuple):
-    ask: Callable[[Pipeline, Batch], Question]
+    rows: Callable[[Pipeline, Batch], BatchRows]
     measure: str
     score: Callable[[RoleScores], float]
 
