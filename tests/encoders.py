@@ -3,7 +3,7 @@
 import json
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 
@@ -37,3 +37,28 @@ def tiny_encoder(folder, words):
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     tokenizer.save(str(folder / "tokenizer.json"))
     return folder
+
+
+def obvious_encoding(folder, ids):
+    """The tiny encoder's vectors, by PyTorch's own layer. Id 0 is padding."""
+    saved = load_file(folder / "model.safetensors")
+    names = {
+        "self_attn.out_proj": "attention.output.dense",
+        "norm1": "attention.output.LayerNorm",
+        "linear1": "intermediate.dense",
+        "linear2": "output.dense",
+        "norm2": "output.LayerNorm",
+    }
+    weights = {}
+    for kind in ("weight", "bias"):
+        weights |= {f"{a}.{kind}": saved[f"encoder.layer.0.{b}.{kind}"] for a, b in names.items()}
+        weights[f"self_attn.in_proj_{kind}"] = torch.cat(
+            [saved[f"encoder.layer.0.attention.self.{x}.{kind}"] for x in ("query", "key", "value")]
+        )
+    layer = torch.nn.TransformerEncoderLayer(32, 2, 64, 0, "gelu", 1e-12, batch_first=True)
+    layer.load_state_dict(weights)
+    rows = {"word": ids, "position": torch.arange(ids.shape[1]), "token_type": 0}
+    summed = sum(saved[f"embeddings.{name}_embeddings.weight"][at] for name, at in rows.items())
+    scale, shift = (saved[f"embeddings.LayerNorm.{kind}"] for kind in ("weight", "bias"))
+    normed = torch.nn.functional.layer_norm(summed, [32], scale, shift, 1e-12)
+    return layer(normed, src_key_padding_mask=ids == 0)

@@ -6,8 +6,6 @@ No stage sees the asides, which are tokens such as a list's bullets.
 like those that it will meet.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -144,7 +142,7 @@ def refuse_skeletons(batch: Batch) -> None:
         has_words = np.bincount(trees.sentence, ~trees.words.isin({MASK})) > 0
         for sentence in np.setdiff1d(trees.sentence[batch.frames.predicate], positions(has_words)):
             raise SrlError(
-                f"{batch.where(sentence)}: a skeleton, with {MASK} for every word; "
+                f"{batch.where(int(sentence))}: a skeleton, with {MASK} for every word; "
                 "`srl convert --words` puts the words back"
             )
 
@@ -154,4 +152,4 @@ def _slices(predicates: Predicates) -> Iterator[slice]:
     trees = predicates.sentences.batch.trees
     size = np.cumsum(np.diff(trees.first_word)[trees.sentence[predicates.word]]) // _SLICE
     bounds = [0, *(positions(np.diff(size)) + 1).tolist(), len(predicates)]
-    return map(slice, bounds, bounds[1:])
+    return map(slice, bounds, bounds[1:], strict=False)

@@ -89,7 +89,7 @@ def _ask(worker: Connection, call: Callable[[], Any]) -> Any:
     try:
         worker.send_bytes(pickle.dumps(call, pickle.HIGHEST_PROTOCOL))
         succeeded, result = worker.recv()
-    except (EOFError, OSError):
+    except EOFError, OSError:
         raise SrlError(_DIED) from None
     if not succeeded:
         raise result

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 torch = pytest.importorskip("torch")
 pytest.importorskip("onnxscript")
 
-from encoders import tiny_encoder  # noqa: E402
+from encoders import obvious_encoding, tiny_encoder  # noqa: E402
 
 from srl.cli.progress import progress  # noqa: E402
 from srl.cli.train_parser import command  # noqa: E402
@@ -43,11 +43,10 @@ def encoder(tmp_path_factory):
     return tiny_encoder(tmp_path_factory.mktemp("encoder"), BANK.trees.words.table)
 
 
-def test_the_encoder_computes_what_transformers_does(encoder):
-    reference = pytest.importorskip("transformers").BertModel.from_pretrained(encoder).eval()
+def test_the_encoder_computes_what_pytorch_does_with_the_same_weights(encoder):
     ids = torch.tensor([[1, 5, 6, 7, 2], [1, 8, 2, 0, 0]])
     ours = Encoder(encoder, 1, 0.1).eval()(ids, torch.zeros_like(ids), ids > 0)
-    torch.testing.assert_close(ours[ids > 0], reference(ids, ids > 0).last_hidden_state[ids > 0])
+    torch.testing.assert_close(ours[ids > 0], obvious_encoding(encoder, ids)[ids > 0])
 
 
 def test_thinning_removes_the_head_and_the_units_that_do_nothing(encoder):

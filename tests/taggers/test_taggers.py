@@ -128,7 +128,7 @@ def test_the_bundled_tags_and_chunks_are_accurate_from_words_alone(corpora, chun
     right, matched, spans = [], 0, 0
     for gold in read_batches([corpora / "ewt.dev.conll.xz"]):
         found = chunked(gold, chunker2)
-        right += map(str.__eq__, gold.trees.tags.tolist(), found.trees.tags.tolist())
+        right += map(str.__eq__, gold.trees.tags.tolist(), found.trees.tags.tolist(), strict=True)
         true, guessed = (
             set(zip(*(part.tolist() for part in spans_of(true_chunks(b, NOTHING))), strict=True))
             for b in (gold, found)

@@ -78,7 +78,7 @@ def enumerated(model, values):
     result = {}
     for ids in product(range(len(TAGS)), repeat=len(values)):
         tags = [TAGS[i] for i in ids]
-        if all(map(may_follow, ["O", *tags], tags)):
+        if all(map(may_follow, ["O", *tags], tags, strict=False)):
             codes = true_codes(values, ids, np.array([0, len(values)]))
             scores = SYSTEM.classifier(model).scores(codes)
             allowed = [[may_follow(last, tag) for tag in TAGS] for last in ["O", *tags[:-1]]]
@@ -116,7 +116,7 @@ def test_a_narrow_beam_is_well_formed_and_ignores_the_other_sequences(model, giv
     assert found == [search(model, [values], width, 3.0)[0] for values in given if values]
     for taggings in found:
         assert len(taggings) <= width
-        assert all(all(map(may_follow, ["O", *tags], tags)) for tags in taggings)
+        assert all(all(map(may_follow, ["O", *tags], tags, strict=False)) for tags in taggings)
 
 
 def test_rows_that_must_be_outside_are(model):

@@ -67,7 +67,7 @@ def test_the_wordless_guess_is_a_feature_of_sentences_with_words():
 
 
 def test_an_encoder_gives_the_lexicon_word_classes(tmp_path):
-    pytest.importorskip("transformers")
+    pytest.importorskip("torch")
     from encoders import tiny_encoder
 
     (tmp_path / "encoder").mkdir()

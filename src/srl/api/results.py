@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from itertools import groupby, pairwise, repeat
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,8 +21,6 @@ from srl.syntax.frames import PREDICATE_ROLES, Frames
 
 if TYPE_CHECKING:
     from nltk import Tree
-
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +142,7 @@ def sentences_of(batch: Batch) -> list[Sentence]:
         role=frames.roles.tolist(),
         start=(frames.start - origin[frames.frame]).tolist(),
         end=(frames.end - origin[frames.frame]).tolist(),
-        text=map(words.typed, frames.start.tolist(), frames.end.tolist()),
+        text=map(words.typed, frames.start.tolist(), frames.end.tolist(), strict=True),
         confidence=(np.rint(frames.confidence.clip(0, 1) * 1000).astype(float) / 1000).tolist(),
         char_start=_known(batch.char_start, frames.start, is_typed),
         char_end=_known(batch.char_end, frames.end - 1, is_typed),
@@ -181,11 +179,11 @@ def sentences_of(batch: Batch) -> list[Sentence]:
     )
 
 
-def _many(kind: type[_Result], count: int, **columns: Iterable[Any]) -> list[_Result]:
+def _many[Result](kind: type[Result], count: int, **columns: Iterable[Any]) -> list[Result]:
     """Filled column by column, which is five times as fast as a frozen class's constructor."""
     results = list(map(object.__new__, repeat(kind, count)))
     for name, values in columns.items():
-        deque(map(getattr(kind, name).__set__, results, values), maxlen=0)
+        deque(map(getattr(kind, name).__set__, results, values, strict=False), maxlen=0)
     return results
 
 

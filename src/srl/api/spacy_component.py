@@ -4,8 +4,6 @@
 `arguments` (spans, labelled with their roles). `doc.spans["srl"]` has all the arguments.
 """
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterable, Iterator
 from itertools import islice

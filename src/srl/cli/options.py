@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 
 import click
-
-from srl.syntax.lazy import cached_property
 
 # Not `exists=True`: a missing file is bad data (exit 1), found when it is opened.
 FILE = click.Path(allow_dash=True, readable=False)
@@ -21,7 +20,7 @@ def usable_cores() -> int:
 def _text_encoding(ctx: click.Context, param: click.Parameter, name: str) -> str:
     try:
         "a".encode(name)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise click.BadParameter(f"{name!r} is not a text encoding; try latin-1") from None
     return name
 

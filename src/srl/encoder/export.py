@@ -4,8 +4,6 @@ Each input's scale is fixed here, from training sentences: a scale taken from th
 dynamic quantisation, would let one sentence sway another's result.
 """
 
-from __future__ import annotations
-
 import logging
 import warnings
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Fitting a network to examples: batches, the learning rate, thinning and checkpoints."""
 
-from __future__ import annotations
-
 import math
 import time
 from abc import ABC, abstractmethod
@@ -9,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -45,12 +43,11 @@ class HasPieces(Protocol):
     def ids(self) -> Ints: ...
 
 
-Example = TypeVar("Example", bound=HasPieces)
 # From a description and a number of steps, a block that gives the function to call after each.
 Progress = Callable[[str, int], AbstractContextManager[Callable[..., object]]]
 
 
-class Fitting(ABC, Generic[Example]):
+class Fitting[Example: HasPieces](ABC):
     """A run. The same examples and schedule give the same weights, resumed or not.
 
     Each epoch takes its share of every corpus.

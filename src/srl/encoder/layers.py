@@ -1,17 +1,14 @@
 """A pretrained BERT-style encoder, laid out for fine-tuning on one processor core."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
-from srl.encoder.pieces import SHAPES
+from srl.encoder.pieces import SHAPES, Tokenizer
 from srl.errors import SrlError
 
 _FILES = ["config.json", "model.safetensors", "tokenizer.json"]
@@ -82,7 +79,8 @@ class Layer(nn.Module):
 class Encoder(nn.Module):
     """Gives each piece a vector. The table of pieces is not trained: most never occur in trees."""
 
-    def __init__(self, folder: Path, layers: int, dropout: float) -> None:
+    def __init__(self, folder: Path, layers: int | None, dropout: float) -> None:
+        """Its lowest `layers`, or all."""
         super().__init__()
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         kind, epsilon = config.get("model_type"), config.get("layer_norm_eps", 1e-12)
@@ -154,7 +152,4 @@ def find_encoder(name: str) -> Path:
 
 
 def load_tokenizer(folder: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return tokenizer
+    return Tokenizer((folder / "tokenizer.json").read_bytes())

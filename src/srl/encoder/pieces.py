@@ -1,17 +1,14 @@
 """Words as the encoder reads them: word pieces, each with the shape that lower case loses."""
 
-from __future__ import annotations
-
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from unicodedata import normalize
 
 import numpy as np
-from tokenizers import Tokenizer
-from tokenizers.pre_tokenizers import ByteLevel
+import tokenizers
 
 from srl.errors import SrlError
 from srl.syntax.arrays import Ints, offsets, owners, ranges
@@ -117,42 +114,54 @@ def _spaced(word: str) -> str:
     return word if _ATTACHED.fullmatch(word) else f" {word}"
 
 
-def mark(tokenizer: Tokenizer, name: str) -> int:
-    """The id of a special piece, by its name in BERT."""
-    for spelling in (f"[{name}]", _ROBERTA_MARKS[name]):
-        if (found := tokenizer.token_to_id(spelling)) is not None:
-            return found
-    raise SrlError(f"the encoder's tokenizer has no [{name}]; choose a BERT-style encoder")
+class Tokenizer:
+    """An encoder's way to cut words into pieces, from the bytes of its tokenizer.json."""
 
+    def __init__(self, json: bytes) -> None:
+        self.json = json
+        self._compiled = tokenizers.Tokenizer.from_str(json.decode()).compile()
+        self.size, self._unknown = self._compiled.get_vocab_size(), self.mark("UNK")
+        self._keeps_spaces = self.encode(" a") != self.encode("a")
+        self._split = lru_cache(maxsize=1 << 15)(self._split_word)
 
-def split_words(tokenizer: Tokenizer, words: Strings, first_word: Ints) -> Pieces:
-    """The pieces of a batch of sentences. Every word has at least one."""
-    words = words.compact()
-    marks = [([mark(tokenizer, name)], 0) for name in ("CLS", "SEP")]
-    ids, cases = zip(*marks, *map(_splitter(tokenizer), words.table), strict=True)
-    counts = np.fromiter(map(len, ids), np.intp, len(ids))
-    flat, first = np.fromiter(itertools.chain.from_iterable(ids), np.intp), offsets(counts)
-    shapes = np.repeat(cases, counts) * 2
-    shapes[first[:-1]] += 1
+    def known_pieces(self) -> list[str]:
+        return list(self._compiled.get_vocab())
 
-    first_slot = slots(first_word)
-    entry = np.ones(first_slot[-1], np.intp)
-    entry[first_slot[:-1]], entry[word_slots(first_word)] = 0, words.ids + 2
-    chosen, of_slot = ranges(first[entry], first[entry + 1]), offsets(counts[entry])
-    return Pieces(flat[chosen], shapes[chosen], of_slot[first_slot], of_slot[:-1], first_slot)
+    def mark(self, name: str) -> int:
+        """The id of a special piece, by its name in BERT."""
+        for spelling in (f"[{name}]", _ROBERTA_MARKS[name]):
+            if (found := self._compiled.token_to_id(spelling)) is not None:
+                return found
+        raise SrlError(f"the encoder's tokenizer has no [{name}]; choose a BERT-style encoder")
 
+    def encode(self, text: str) -> list[int]:
+        """Without any mark: "[SEP]" in a user's text is text."""
+        return self._compiled.encode(
+            text,
+            add_special_tokens=False,
+            encode_special_tokens=True,
+            padding=None,
+            truncation=None,
+        ).ids
 
-@lru_cache(maxsize=4)
-def _splitter(tokenizer: Tokenizer) -> Callable[[str], tuple[list[int], int]]:
-    """From a word to its pieces and its case. Frequent words are remembered."""
-    tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
-    unknown, keeps_spaces = mark(tokenizer, "UNK"), isinstance(tokenizer.pre_tokenizer, ByteLevel)
+    def split(self, words: Strings, first_word: Ints) -> Pieces:
+        """The pieces of a batch of sentences. Every word has at least one."""
+        words = words.compact()
+        marks = [([self.mark(name)], 0) for name in ("CLS", "SEP")]
+        ids, cases = zip(*marks, *map(self._split, words.table), strict=True)
+        counts = np.fromiter(map(len, ids), np.intp, len(ids))
+        flat, first = np.fromiter(itertools.chain.from_iterable(ids), np.intp), offsets(counts)
+        shapes = np.repeat(cases, counts) * 2
+        shapes[first[:-1]] += 1
 
-    @lru_cache(maxsize=1 << 15)
-    def split(word: str) -> tuple[list[int], int]:
-        text = _spaced(_plain(word)) if keeps_spaces else _plain(word)
-        ids = tokenizer.encode(text, add_special_tokens=False).ids
+        first_slot = slots(first_word)
+        entry = np.ones(first_slot[-1], np.intp)
+        entry[first_slot[:-1]], entry[word_slots(first_word)] = 0, words.ids + 2
+        chosen, of_slot = ranges(first[entry], first[entry + 1]), offsets(counts[entry])
+        return Pieces(flat[chosen], shapes[chosen], of_slot[first_slot], of_slot[:-1], first_slot)
+
+    def _split_word(self, word: str) -> tuple[list[int], int]:
+        """Its pieces and its case."""
+        ids = self.encode(_spaced(_plain(word)) if self._keeps_spaces else _plain(word))
         del ids[_HEAD:-_TAIL]
-        return ids or [unknown], _case(word)
-
-    return split
+        return ids or [self._unknown], _case(word)

@@ -1,7 +1,5 @@
 """The pieces' vectors at four bits a number, since they are most of a pretrained encoder's size."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

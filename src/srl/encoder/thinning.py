@@ -4,8 +4,6 @@ A head's or a unit's importance is the squared gradient of the loss with respect
 output, summed over the batches since the last cut. Layers compete for one budget.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import torch

@@ -1,7 +1,5 @@
 """Arguments as the CoNLL-2005 scorer counts them: a span together with its C- pieces."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What confidences are worth: scores by threshold (Pradhan et al., Table 13) and calibration."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from srl.evaluation.counts import Counts, Report
@@ -41,7 +39,7 @@ class Confidences:
     def error(self) -> float:
         """The gap between confidence and precision in each of ten bins, averaged over arguments."""
         gaps = (self.mass - self.correct).reshape(BINS, -1).sum(axis=1)
-        return float(np.abs(gaps).sum() / max(self.predicted.sum(), 1))
+        return float(np.abs(gaps).sum() / max(int(self.predicted.sum()), 1))
 
     def reliability(self) -> list[Report]:
         """The bins that hold an argument, each with its mean confidence and its correct share."""

@@ -1,7 +1,5 @@
 """Counts of right and wrong answers. Every rate is a formula over their sums, in percent."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field

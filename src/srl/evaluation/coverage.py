@@ -1,7 +1,5 @@
 """How many test rows have feature values that training saw (Pradhan et al., Tables 21 and 22)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import reduce
 

@@ -1,7 +1,5 @@
 """Scoring one file against another, whether they hold roles or trees."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 

@@ -1,7 +1,5 @@
 """Pairing gold items with predicted ones, a whole batch at a time."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from srl.errors import SrlError

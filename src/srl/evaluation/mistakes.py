@@ -3,8 +3,6 @@
 The kinds follow He, Lee, Lewis and Zettlemoyer (2017), but each is mended alone.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -4,8 +4,6 @@ The conventions are those of EVALB with COLLINS.prm, except that the gold tags a
 punctuation, so that no sentence is left out.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial

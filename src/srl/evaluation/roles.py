@@ -1,7 +1,5 @@
 """Scoring roles with the arithmetic of the CoNLL-2005 shared task."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Whether two systems differ by more than chance on the same sentences."""
 
-from __future__ import annotations
-
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from typing import Protocol

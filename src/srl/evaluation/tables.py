@@ -1,7 +1,5 @@
 """Reports as plain text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from srl.evaluation.counts import NULL, Report
@@ -14,7 +12,9 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
     cells = [[_cell(value) for value in row] for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
+        "  ".join(
+            [row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:], strict=True)]
+        ).rstrip()
         for row in cells
     )
 

@@ -1,7 +1,5 @@
 """Wrong frames for people, gold above predicted: as text, and as a page."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from html import escape

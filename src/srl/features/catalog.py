@@ -1,10 +1,8 @@
 """Named features of one kind of row."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -26,13 +24,11 @@ class Remembering:
     known: dict[str, Codes]
 
 
-Rows = TypeVar("Rows", bound=InSentences)
-Others = TypeVar("Others", bound=InSentences)
-Read = Callable[[Rows, Sentences], Values]  # a feature's values, for some rows in their sentences
+type Read[Rows] = Callable[[Rows, Sentences], Values]  # a feature's values, for some rows
 
 
 @dataclass(frozen=True)
-class Feature(Generic[Rows]):
+class Feature[Rows: InSentences]:
     read: Read[Rows]
     needs: str | None = None  # the supporting part of the model that it looks things up in
     late: bool = False  # it reads the tags already given, so it has a value for each hypothesis
@@ -40,7 +36,7 @@ class Feature(Generic[Rows]):
     shows_roleset: bool = False  # with it, a frame is held to the roles that its roleset allows
 
 
-class Catalog(Generic[Rows]):
+class Catalog[Rows: InSentences]:
     """A released feature's name keeps its meaning: a changed feature gets a new name.
 
     Only the module that makes a catalog adds to it. `|` joins several into a new one.
@@ -65,7 +61,9 @@ class Catalog(Generic[Rows]):
 
         return add
 
-    def through(self, share: Callable[[Others, Read[Rows]], Values]) -> Catalog[Others]:
+    def through[Others: InSentences](
+        self, share: Callable[[Others, Read[Rows]], Values]
+    ) -> Catalog[Others]:
         """The same features for other rows, which get a feature's values by `share`."""
 
         def shared(feature: Feature[Any]) -> Feature[Others]:

@@ -6,9 +6,7 @@ A possessor belongs to its noun's chunk. A chain of auxiliaries is one chunk, an
 after a verb is another. A tree that is already flat gives back its own chunks.
 """
 
-from __future__ import annotations
-
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -17,7 +15,6 @@ from srl.features.sentences import VERB_TAGS, Sentences
 from srl.features.values import Values, choice, join, number, text
 from srl.syntax.arrays import Codes, Flags, Ints, offsets
 from srl.syntax.iob import tags_of
-from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 
 _KINDS = {kind: kind for kind in ("NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "INTJ")}

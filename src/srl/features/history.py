@@ -1,7 +1,5 @@
 """The tags already given to a sequence of rows, which some features of the next row read."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -1,8 +1,7 @@
 """The lexicon: which rolesets a word form can be a use of, and what is known of each."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ from srl.features.values import Values, string_codes
 from srl.models.file import Part
 from srl.svm.kernel import number_distinct
 from srl.syntax.arrays import Codes, Ints
-from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 
 TAGS = ("VB", "VBP", "VBZ", "VBG", "VBD", "VBN", "NN", "NNS", "JJ", "JJR", "JJS")

@@ -1,6 +1,6 @@
 """Features of a predicate, which every classifier of roles, senses and predicates shares."""
 
-from __future__ import annotations
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from srl.features.lookups import WORD_CLASSES
 from srl.features.sentences import Sentences
 from srl.features.values import Values, bucket, choice, join, number, string_codes
 from srl.syntax.arrays import Flags, Ints
-from srl.syntax.lazy import cached_property
 
 _HAVE = np.sort(string_codes(["have", "has", "had", "having", "'ve", "'d"]))
 

@@ -1,8 +1,6 @@
 """What features read from a batch of sentences. Each array is made when it is first needed."""
 
-from __future__ import annotations
-
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from unicodedata import normalize
 
 import numpy as np
@@ -24,7 +22,6 @@ from srl.syntax.arrays import (
 )
 from srl.syntax.batch import Batch
 from srl.syntax.heads import PUNCTUATION, head_words
-from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 from srl.syntax.styles import one_style
 from srl.syntax.trees import split_label

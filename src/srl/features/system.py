@@ -1,13 +1,10 @@
 """A system is one kind of classifier: its features, and how gold data becomes its rows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic
 
 from srl.errors import UsageError
-from srl.features.catalog import Catalog, Rows
+from srl.features.catalog import Catalog, InSentences
 from srl.formats.inputs import read_batches
 from srl.models.file import Model
 from srl.svm.classifier import NULL, Classifier
@@ -19,7 +16,7 @@ from srl.syntax.strings import Strings
 
 
 @dataclass(frozen=True, eq=False)
-class Examples(Generic[Rows]):
+class Examples[Rows: InSentences]:
     """Rows with their true labels, and their places as word positions in the batch."""
 
     rows: Rows
@@ -34,7 +31,7 @@ def _read(path: str, encoding: str) -> Iterable[Batch]:
 
 
 @dataclass(frozen=True, eq=False)
-class System(Generic[Rows]):
+class System[Rows: InSentences]:
     name: str  # also the name of its classifier's part in a model
     catalog: Catalog[Rows]
     sets: dict[str, FeatureSet]  # `full` is the default

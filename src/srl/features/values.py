@@ -3,8 +3,6 @@
 Codes are part of the model format: the same value must keep its code in every release.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import groupby

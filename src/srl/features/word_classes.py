@@ -1,7 +1,5 @@
 """A table from words to their classes, at one or more grains."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

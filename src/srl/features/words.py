@@ -1,7 +1,5 @@
 """Features of a word in its sentence, for the taggers of parts of speech, chunks and entities."""
 
-from __future__ import annotations
-
 import re
 import string
 from collections.abc import Callable

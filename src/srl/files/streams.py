@@ -1,7 +1,5 @@
 """Any input as chunks of UTF-8, decompressed and decoded as they arrive."""
 
-from __future__ import annotations
-
 import codecs
 import io
 import os
@@ -100,7 +98,7 @@ def _arrivals(stream: BinaryIO) -> Iterator[bytes]:
     read = getattr(stream, "read1", stream.read)
     try:
         may_wait = not stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
-    except (OSError, AttributeError):  # a stream in memory
+    except OSError, AttributeError:  # a stream in memory
         may_wait = False
     while (chunk := read(_CHUNK_BYTES)) != b"":
         if chunk:

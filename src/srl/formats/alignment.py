@@ -1,7 +1,5 @@
 """Pairs the sentences of two inputs that should hold the same words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """From any input that we read to any format that we write."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path

@@ -3,8 +3,6 @@
 Both put a role on one word, the head of its argument.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """Tells what an input holds from its first lines."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import chain

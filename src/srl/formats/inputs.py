@@ -1,7 +1,5 @@
 """The table of input kinds, and reading an input of any of them in batches."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """Reads back the `jsonl` format: a JSON record for each sentence."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain

@@ -1,7 +1,5 @@
 """The table of output formats. The options, `--output-dir` and the manual all read it."""
 
-from __future__ import annotations
-
 import codecs
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

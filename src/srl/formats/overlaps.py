@@ -24,7 +24,7 @@ def untangled(frames: Frames, nesting: bool) -> Frames:
     if not clashing.any():
         return frames
     tangled = np.unique(frame[1:][clashing])
-    pieces = np.array([piece for f in tangled for piece in _pieces(frames, f, nesting)], np.intp)
+    pieces = np.concatenate([_pieces(frames, f, nesting) for f in tangled.tolist()], dtype=np.intp)
     kept = np.flatnonzero(~np.isin(frame, tangled))
     rows = np.column_stack([kept, frames.start[kept], frames.end[kept], np.zeros_like(kept)])
     rows = np.concatenate([rows, pieces.reshape(-1, 4)])

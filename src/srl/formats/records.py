@@ -1,10 +1,9 @@
 """Records, the bytes of one sentence each, gathered into blocks as a stream arrives."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from itertools import accumulate
 from typing import Protocol
 
@@ -13,7 +12,6 @@ import numpy as np
 from srl.formats import limits
 from srl.syntax.arrays import Ints
 from srl.syntax.batch import Batch
-from srl.syntax.lazy import cached_property
 
 BLOCK_RECORDS = 4096
 ROOT_LABELS = frozenset({b"", b"TOP", b"ROOT", b"S1", b"VROOT"})

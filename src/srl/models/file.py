@@ -1,7 +1,5 @@
 """The model file: named parts, each some settings and some arrays. It holds no code."""
 
-from __future__ import annotations
-
 import json
 import os
 import struct
@@ -9,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +20,6 @@ VERSION = 2  # it only adds settings, so version 1 is read in the same way
 PLAIN = "plain"  # the system of a model trained on a libsvm file from elsewhere
 _PREAMBLE = struct.Struct("<8sIIQ")  # magic, version, header bytes, checksum of all that follows
 _ALIGN = 64  # a cache line
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +62,7 @@ class Model:
     checksum: int = 0
     _opened: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
-    def open(self, name: str, reader: Callable[[Part], T]) -> T:
+    def open[T](self, name: str, reader: Callable[[Part], T]) -> T:
         """A part in working form, made by `reader` the first time it is asked for."""
         if name not in self._opened:
             if name not in self.parts:

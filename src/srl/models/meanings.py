@@ -1,7 +1,5 @@
 """What PropBank's rolesets and roles mean, as a table that needs no frame files."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from itertools import chain

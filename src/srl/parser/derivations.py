@@ -4,8 +4,6 @@
 attach, attach.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Function labels: their groups, and the splits of the paper's three models (section 3.1)."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from srl.syntax.arrays import Flags, Ints

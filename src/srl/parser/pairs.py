@@ -19,4 +19,4 @@ def pair_words(settings: Settings, words: Strings, tags: Strings, first_word: In
 
 
 def tag_word_pairs(words: Strings, tags: Strings) -> list[str]:
-    return list(map("{} {}".format, tags.tolist(), words.map(str.lower).tolist()))
+    return list(map("{} {}".format, tags.tolist(), words.map(str.lower).tolist(), strict=True))

@@ -1,16 +1,13 @@
 """Parsing with an exported model, on onnxruntime."""
 
-from __future__ import annotations
-
 import itertools
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
 
-from srl.encoder.pieces import Pieces, split_words, word_slots
+from srl.encoder.pieces import Pieces, Tokenizer, word_slots
 from srl.encoder.sessions import open_session
 from srl.models.bundled import PARSER
 from srl.models.file import Model, Part, open_model
@@ -47,7 +44,7 @@ class Parser:
                 open_session(part, "network"),
             )
             if not self.settings.paper_model:
-                self._tokenizer = Tokenizer.from_buffer(part.array("tokenizer", np.uint8).tobytes())
+                self._tokenizer = Tokenizer(part.array("tokenizer", np.uint8).tobytes())
             self._check()
         except Exception as error:  # neither library has an error type of its own
             raise ValueError("its networks do not load or do not fit its labels") from error
@@ -59,9 +56,7 @@ class Parser:
             raise ValueError
         first_word = np.array([0, 1])
         if self._tokenizer is not None:
-            self._search(
-                split_words(self._tokenizer, Strings.of(["Go"]), first_word), np.zeros(3, bool)
-            )
+            self._search(self._tokenizer.split(Strings.of(["Go"]), first_word), np.zeros(3, bool))
 
     @classmethod
     def load(cls, path: str | Path | None = None) -> Parser:
@@ -83,7 +78,7 @@ class Parser:
             tags = tag_words(batch, self._model)
             pieces = pair_words(self.settings, words, tags, first_word)
         else:
-            pieces = split_words(self._tokenizer, words, first_word)
+            pieces = self._tokenizer.split(words, first_word)
         lengths = np.diff(pieces.first_piece)
         order = np.argsort(lengths, kind="stable")
         order = order[np.diff(first_word)[order] > 0]

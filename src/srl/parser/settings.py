@@ -1,15 +1,13 @@
 """What a parser is, apart from its weights."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from srl.parser.automaton import FEATURES, LENGTHS, PROJECT, WORD_INPUTS
 from srl.syntax.arrays import Ints
-from srl.syntax.lazy import cached_property
 
 _LABEL = re.compile(r"[^\0- ]+")
 

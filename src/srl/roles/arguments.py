@@ -1,7 +1,5 @@
 """What every labeler of arguments takes and gives, and how that becomes frames."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple

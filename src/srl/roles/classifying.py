@@ -1,7 +1,5 @@
 """From candidate spans to arguments: the NULL filter, the role classifier and the decoder."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np

@@ -30,7 +30,7 @@ def best_frames(gains: Floats, roles: list[str], frames: Ints, starts: Ints, end
     """
     result = np.full(len(frames), -1, np.intp)
     search: _Search = _Search(
-        gains, roles, starts, ends, result, np.bincount(frames).max(initial=0)
+        gains, roles, starts, ends, result, int(np.bincount(frames).max(initial=0))
     )
     frame: cython.Py_ssize_t[::1] = frames
     first: cython.Py_ssize_t = 0

@@ -35,7 +35,12 @@ def roleset_names(predicates: Predicates, with_senses: bool) -> tuple[Strings, S
     unknown = predicates.roleset < 0
     words = predicates.word[unknown]
     guesses = Strings.of(
-        map(guess_lemma, sentences.forms.take(words).tolist(), sentences.tags.take(words).tolist())
+        map(
+            guess_lemma,
+            sentences.forms.take(words).tolist(),
+            sentences.tags.take(words).tolist(),
+            strict=True,
+        )
     )
     ids = np.zeros(len(predicates), np.intp)
     ids[unknown] = guesses.ids

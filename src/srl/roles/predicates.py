@@ -1,7 +1,5 @@
 """Finding the predicates: verbs, and the nouns and adjectives that the lexicon knows."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np

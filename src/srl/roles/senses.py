@@ -1,8 +1,7 @@
 """Choosing each predicate's roleset: one machine scores every roleset that the word can have."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -20,7 +19,6 @@ from srl.svm.feature_set import FeatureSet
 from srl.svm.options import RowOptions
 from srl.syntax.arrays import Codes, Flags, Floats, Ints, followed_by, positions, ranges, run_starts
 from srl.syntax.batch import Batch
-from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 
 LABELS = [NULL, "SENSE"]

@@ -1,7 +1,5 @@
 """Verbs that our parser took for something else, as it often does in a headline."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from srl.features.lexicon import TAGS

@@ -1,7 +1,5 @@
 """Learning a correction to what a model believes, from rows whose true labels are known."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass

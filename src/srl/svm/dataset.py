@@ -1,7 +1,5 @@
 """Featurized rows: a `.svm` file and its side files."""
 
-from __future__ import annotations
-
 import io
 import json
 import re

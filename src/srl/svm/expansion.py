@@ -5,8 +5,6 @@ single features of value √3 and pairs of value √2. The row {predicate=sell, 
 becomes four items: each of the two, their pair, and the constant.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """How a classifier's rows were made, so that labelling makes them in the same way."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any

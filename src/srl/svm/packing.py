@@ -1,7 +1,5 @@
 """From trained weights to the scoring kernel's table: dropping, quantising and placing them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A linear one-versus-all classifier for libsvm files from elsewhere, which have no side files."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np

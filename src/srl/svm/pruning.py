@@ -1,7 +1,5 @@
 """The NULL filter, and the three pruning strategies of Pradhan et al., section 3.6.3."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

@@ -3,8 +3,6 @@
 Each minimises ½‖w‖² + C Σᵢ loss(1 - yᵢ w·xᵢ), and gives w over the explicit conjunctions.
 """
 
-from __future__ import annotations
-
 import ctypes
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

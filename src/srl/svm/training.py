@@ -1,7 +1,5 @@
 """One-versus-all training, from a dataset to a whole model."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat

@@ -4,8 +4,6 @@ The models are shown "Call Bob ." for the list item "2) Call Bob", since an item
 its full stop. Their answer is then moved back onto the tokens that were given.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

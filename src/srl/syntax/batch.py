@@ -1,9 +1,8 @@
 """Consecutive sentences of one input, with all that is known of them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,7 +10,6 @@ import numpy as np
 from srl.errors import SrlError
 from srl.syntax.arrays import Flags, Ints, ranges
 from srl.syntax.frames import Frames
-from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 from srl.syntax.trees import Trees
 

@@ -1,13 +1,11 @@
 """A batch of frames: predicates with their labelled spans."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from srl.syntax.arrays import Floats, Ints, offsets, owners, ranges
-from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 
 PREDICATE_ROLES = frozenset({"V", "C-V"})

@@ -1,7 +1,5 @@
 """Trees as dependencies between words, and the word that heads any span."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A column of strings, each distinct one stored once."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 

@@ -1,10 +1,8 @@
 """A batch of phrase-structure trees."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -16,7 +14,6 @@ from srl.syntax.arrays import (
     positions,
     ranges,
 )
-from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 
 ROOT = "TOP"

@@ -5,8 +5,6 @@ B-NP I-NP and B-NP B-ADJP after two words. Each is scored with every tag for "bo
 I-NP cannot follow B-ADJP, and the best two of all those go on.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 

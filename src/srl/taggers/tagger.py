@@ -1,7 +1,5 @@
 """A tagger gives every word of a sentence one label, from left to right."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from srl.features.history import History

@@ -1,7 +1,5 @@
 """Annotated files, read and taken through the pipeline's first stages to be featurized."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest

@@ -1,7 +1,5 @@
 """One lexicon added to another, so that no form, roleset or role of either is lost."""
 
-from __future__ import annotations
-
 from collections.abc import Container
 
 import numpy as np
@@ -34,8 +32,8 @@ def extended(
     np.bitwise_or.at(roles, renumbered, all_roles & (NO_ARGUMENTS - 1))
     roles[roles > NO_ARGUMENTS] -= NO_ARGUMENTS  # the user's auxiliary has arguments
 
-    form = np.concatenate([it.forms[owners(it.first_entry.astype(np.intp))] for it in (base, more)])
-    forms, form = np.unique(form, return_inverse=True)
+    codes = [it.forms[owners(it.first_entry.astype(np.intp))] for it in (base, more)]
+    forms, form = np.unique(np.concatenate(codes), return_inverse=True)
     roleset = renumbered[np.append(base.roleset, more.roleset + len(base.roles))]
     tags, count = np.append(base.tags, more.tags), np.append(base.count, more.count)
     keys = (form * len(roles) + roleset) * len(_CLASSES) + _word_class(tags)

@@ -1,7 +1,5 @@
 """From gold batches to a dataset: numbering the features' values and the labels."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any

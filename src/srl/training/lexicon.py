@@ -1,7 +1,5 @@
 """Learning the lexicon from the frame files' aliases and from annotated corpora."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass

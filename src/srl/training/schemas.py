@@ -1,7 +1,5 @@
 """Choosing the schema of new rows: their system, features, options and supporting parts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path

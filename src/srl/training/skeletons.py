@@ -1,7 +1,5 @@
 """Skeletons as training data: sentences with trees and roles, whose words are masked."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The supporting parts that a new model takes from other models, by default the bundled ones."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any

@@ -1,7 +1,5 @@
 """A teacher's labels for unannotated sentences, from its encoder alone."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 

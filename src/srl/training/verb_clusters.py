@@ -5,8 +5,6 @@
 It is fitted by tempered EM, and a word goes to the class that explains most of its pairs.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 

@@ -1,8 +1,7 @@
 """Word classes from a pretrained encoder's embeddings, so that labelling need not run it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from itertools import batched, groupby
 
 import numpy as np
 
@@ -11,34 +10,32 @@ from srl.features.word_classes import WordClasses
 from srl.syntax.arrays import Floats, Ints
 
 GRAINS = (160, 1200)  # classes, coarse and fine
+_PIECES = 4  # the most that are read of a word
 
 
 def encoder_classes(encoder: str, words: Sequence[str]) -> WordClasses:
     """Cluster the given words and the encoder's own. `encoder` is a hub name or a folder."""
     try:
         import torch
-        import transformers
+
+        from srl.encoder.layers import Encoder, find_encoder, load_tokenizer
     except ImportError:
         raise SrlError("--encoder needs PyTorch; in srl's folder, pip install '.[train]'") from None
-    transformers.logging.disable_progress_bar()
-    tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
-    network = transformers.AutoModel.from_pretrained(encoder).eval()
-    known = sorted({*words, *filter(str.isalnum, tokenizer.get_vocab())}, key=lambda w: (len(w), w))
+    folder = find_encoder(encoder)
+    tokenizer, network = load_tokenizer(folder), Encoder(folder, None, 0).eval()
+    known = {*words, *filter(str.isalnum, tokenizer.known_pieces())}
+    opening, closing = tokenizer.mark("CLS"), tokenizer.mark("SEP")
+    pieces = {word: [opening, *tokenizer.encode(word)[:_PIECES], closing] for word in known}
+    ordered = sorted(known, key=lambda word: (len(pieces[word]), word))
     parts = []
     with torch.inference_mode():
-        for at in range(0, len(known), 512):
-            pieces = tokenizer(
-                known[at : at + 512],
-                padding=True,
-                truncation=True,
-                max_length=6,
-                return_tensors="pt",
-            )
-            states = network(**pieces).last_hidden_state * pieces["attention_mask"][..., None]
-            parts.append(states.sum(1).numpy())
+        for _, alike in groupby((pieces[word] for word in ordered), len):
+            for some in batched(alike, 512, strict=False):
+                ids = torch.tensor(some)
+                parts.append(network(ids, torch.zeros_like(ids)).sum(1).numpy())
     vectors = _unit(np.concatenate(parts))
     vectors = _unit(vectors - vectors.mean(axis=0))
-    return WordClasses.of(known, [spherical_k_means(vectors, size) for size in GRAINS])
+    return WordClasses.of(ordered, [spherical_k_means(vectors, size) for size in GRAINS])
 
 
 def spherical_k_means(vectors: Floats, size: int, rounds: int = 12) -> Ints:

@@ -1,7 +1,6 @@
 """The rows of the constituent-by-constituent labeler: a node for a predicate."""
 
-from __future__ import annotations
-
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from srl.features.folding import climb
 from srl.features.predicates import Predicates, predicate_kind
 from srl.features.values import Values, chain, choice, join, number
 from srl.syntax.arrays import Flags, Ints, offsets
-from srl.syntax.lazy import cached_property
 
 
 class Constituents(Remembering):

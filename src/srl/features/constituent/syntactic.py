@@ -1,7 +1,5 @@
 """Features from a constituent's words, its surroundings and its way to the predicate."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from srl.features.constituent.rows import Constituents

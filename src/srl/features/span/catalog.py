@@ -1,10 +1,7 @@
 """Every feature of a word, or of a run of words."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,10 +18,9 @@ from srl.syntax.arrays import Ints, grouped
 
 SPAN = PREDICATE.through(Spans.shared)
 feature = SPAN.add
-Kind = TypeVar("Kind", bound=Spans)
 
 
-def _only_of(kind: type[Kind], **traits: bool) -> Callable[[Read[Kind]], Read[Kind]]:
+def _only_of[Kind: Spans](kind: type[Kind], **traits: bool) -> Callable[[Read[Kind]], Read[Kind]]:
     """A decorator that adds a feature which other kinds of row lack."""
 
     def add(read: Read[Kind]) -> Read[Kind]:

@@ -1,6 +1,6 @@
 """The rows of the word-by-word labelers: a word, or a run of words, for a predicate."""
 
-from __future__ import annotations
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from srl.features.history import History
 from srl.features.predicates import Predicates
 from srl.features.values import Values, choice
 from srl.syntax.arrays import Flags, Floats, Ints
-from srl.syntax.lazy import cached_property
 
 
 class Spans:

@@ -1,8 +1,7 @@
 """A block of column data as rows of fields, one row a word."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from srl.formats.columns.scanning import Edges, scan_fields, scan_spans
 from srl.formats.interning import intern
 from srl.formats.records import Fault, Records
 from srl.syntax.arrays import Flags, Ints, offsets, owners, ranges
-from srl.syntax.lazy import cached_property
 from srl.syntax.strings import Strings
 
 

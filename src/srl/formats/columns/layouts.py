@@ -1,7 +1,5 @@
 """The column layouts of role files, and how a sentence's rows show which one they have."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from itertools import accumulate

@@ -1,7 +1,5 @@
 """Reads role files that have a row for each word and a blank line after each sentence."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The bytes of a collection that have arrived and are not yet done with."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Callable, Iterator

@@ -4,8 +4,6 @@ The header shows the delimiter. Python's `csv` would hold a long text at four by
 and after one stray quote it takes the rest of the file for a single field.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A text with an id, and the sentences of many such texts in blocks."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Documents from JSON: an object a line, or objects in any layout, alone or in an array."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator

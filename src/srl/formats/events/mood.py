@@ -1,7 +1,5 @@
 """Whether an event is denied, asked about or only possible."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from srl.formats.events.words import Words

@@ -1,7 +1,5 @@
 """A row for each frame that is not an auxiliary's."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any

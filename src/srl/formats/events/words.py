@@ -1,11 +1,9 @@
 """A batch's words as plain lists, for work that goes frame by frame."""
 
-from __future__ import annotations
-
 import re
+from functools import cached_property
 
 from srl.syntax.batch import Batch
-from srl.syntax.lazy import cached_property
 
 _NAME_TAGS, _AMOUNT_TAGS = frozenset({"NNP", "NNPS"}), frozenset({"CD", "$"})
 _SUFFIX = re.compile(r"(?i)(?:inc|ltd|llc|llp|plc|co|corp|jr|sr)\.?").fullmatch

@@ -1,7 +1,5 @@
 """Finding the file that holds a document's trees or words."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Container
 from itertools import takewhile
@@ -44,7 +42,9 @@ class Companions:
         folders = PurePosixPath(document).parts[-2::-1]  # the innermost first
         fits = []
         for path in paths:
-            alike = takewhile(bool, map(str.__eq__, folders, path.absolute().parts[-2::-1]))
+            alike = takewhile(
+                bool, map(str.__eq__, folders, path.absolute().parts[-2::-1], strict=False)
+            )
             fits.append((sum(alike), path.parent == self.root))
         best = [path for path, fit in zip(paths, fits, strict=True) if fit == max(fits)]
         if len(best) > 1:

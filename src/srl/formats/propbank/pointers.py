@@ -7,8 +7,6 @@ file before the roleset. `17:0` is the node that stands 0 levels above the tag o
 Terminals count traces. Spans follow the conventions of the propbank-release column files.
 """
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator

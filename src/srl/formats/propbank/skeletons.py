@@ -1,7 +1,5 @@
 """Puts the words back into role files that were published without them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache

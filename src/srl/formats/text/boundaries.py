@@ -1,7 +1,5 @@
 """Where the sentences of a paragraph begin. sentencex proposes, and a few rules mend its habits."""
 
-from __future__ import annotations
-
 import re
 from itertools import accumulate, pairwise
 

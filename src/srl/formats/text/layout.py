@@ -4,8 +4,6 @@ Wrapping fills each line as far as it can. So a line was broken on purpose if th
 have fitted easily.
 """
 
-from __future__ import annotations
-
 import re
 
 _BULLETS = "•◦▪▫‣⁃●○■□►▸➤✓✔"

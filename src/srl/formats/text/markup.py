@@ -4,8 +4,6 @@
 read as one, and each one that stays knows its place in the text as it was typed.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import chain
@@ -27,7 +25,7 @@ class PlainText(NamedTuple):
             return self
         origin = np.arange(len(self.text) + 1) if self.origin is None else self.origin
         edges = [0, *chain.from_iterable(spans), len(origin)]
-        kept = list(map(slice, edges[::2], edges[1::2]))
+        kept = list(map(slice, edges[::2], edges[1::2], strict=True))
         return PlainText(
             "".join(self.text[it] for it in kept), np.concatenate([origin[it] for it in kept])
         )

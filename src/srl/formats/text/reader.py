@@ -4,8 +4,6 @@
 `lines` is a sentence a line, and `tokens` is the same, but literal and split only at spaces.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain

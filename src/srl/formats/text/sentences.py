@@ -1,7 +1,5 @@
 """Cutting text into sentences as it arrives."""
 
-from __future__ import annotations
-
 import codecs
 import io
 import re

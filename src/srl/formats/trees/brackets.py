@@ -1,7 +1,5 @@
 """Reads bracketed trees: `(S (NP (NN Rice)) (VP (VBD fell)))`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

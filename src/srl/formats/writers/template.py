@@ -4,8 +4,6 @@ A field spells item `i` of something: a sentence, a frame, a span or a word. Fie
 `render(Row(Each(start, end, Text(words), " "), "\\n"), count)` is a sentence a line.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import cython

@@ -1,17 +1,14 @@
 """Treebanks as training examples, and examples as batches of tensors."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor
 
-from srl.encoder.pieces import SHAPES, WINDOW, slots, split_words, word_slots
+from srl.encoder.pieces import SHAPES, WINDOW, Tokenizer, slots, word_slots
 from srl.errors import SrlError
 from srl.formats.inputs import read_batches
 from srl.parser.automaton import LOCAL, NEXT, SHIFT, describe, replay
@@ -126,7 +123,7 @@ def _examples(
     if tokenizer is None:
         pieces = pair_words(settings, trees.words, tags, trees.first_word)
     else:
-        pieces = split_words(tokenizer, trees.words, trees.first_word)
+        pieces = tokenizer.split(trees.words, trees.first_word)
     shapes = pieces.shapes + SHAPES * (foreign and tokenizer is not None)
     derivations = derive(trees, labels.positions_in(settings.nonterminals, UNOBSERVED))
 

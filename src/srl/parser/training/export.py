@@ -1,7 +1,5 @@
 """A trained parser as two ONNX graphs: one reads the words, one makes a step of the network."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -10,12 +8,12 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.export import Dim
 
 from srl.encoder.export import onnx_graph, quantize
 from srl.encoder.layers import Encoder
+from srl.encoder.pieces import Tokenizer
 from srl.models.file import Part
 from srl.parser.automaton import SHIFT
 from srl.parser.training.examples import Tensors
@@ -58,7 +56,7 @@ def export(trained: ParserNetwork, tokenizer: Tokenizer | None, samples: Iterabl
     if isinstance(model.reader, Encoder) and tokenizer is not None:
         seen = ((batch.ids, batch.shapes, batch.mask) for batch in samples)
         model.add_module("words", quantize(model.reader, model.words, seen))
-        arrays["tokenizer"] = np.frombuffer(tokenizer.to_str().encode(), np.uint8)
+        arrays["tokenizer"] = np.frombuffer(tokenizer.json, np.uint8)
     ids, rows = torch.zeros(3, 7, dtype=torch.long), {0: Dim.DYNAMIC}
     both = {0: Dim.DYNAMIC, 1: Dim.DYNAMIC}
     arrays["reader"] = onnx_graph(

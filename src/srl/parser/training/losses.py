@@ -1,7 +1,5 @@
 """The whole parser in PyTorch: word inputs, the network and the losses that train them."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -79,7 +77,9 @@ class ParserNetwork(nn.Module):
             return result | {"words": _loss(extra[shifts], batch.shifted[shifts])}
         groups = extra.split([len(group) for group in GROUPS], 1)
         return result | {
-            "functions": torch.stack(list(map(_loss, groups, batch.functions.T))).sum(),
+            "functions": torch.stack(
+                list(map(_loss, groups, batch.functions.T, strict=True))
+            ).sum(),
             "tags": _loss(self.tagger(vectors), batch.tags),
             "roles": _loss(self.roles(vectors, batch.predicates, batch.words), batch.roles),
         }

@@ -6,8 +6,6 @@
 With an encoder, the softmax also sees a gated layer over the same inputs and the history.
 """
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Callable
 from typing import Any

@@ -1,19 +1,16 @@
 """A run of training for the parser."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 from torch import Tensor
 
 from srl.encoder.fitting import Fitting, Schedule
 from srl.encoder.layers import Encoder, find_encoder, load_tokenizer
-from srl.encoder.pieces import mark
+from srl.encoder.pieces import Tokenizer
 from srl.models.file import Model, Part
 from srl.parser.runtime import PART
 from srl.parser.training.examples import Example, Treebank, collate, examples, survey
@@ -53,7 +50,7 @@ class ParserTraining(Fitting[Example]):
         batch = collate(group, self.model.settings)
         if self.tokenizer is not None:
             hidden = (torch.rand(batch.ids.shape) < self.recipe.masking) & (batch.shapes > 1)
-            batch.ids[hidden] = mark(self.tokenizer, "MASK")
+            batch.ids[hidden] = self.tokenizer.mark("MASK")
         weights = {"roles": self.recipe.role_weight}
         return {name: weights.get(name, 1) * it for name, it in self.model.losses(batch).items()}
 

@@ -1,7 +1,5 @@
 """The spans that are put to the classifier as possible arguments."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from srl.features.constituent.rows import Constituents, whole_nodes

@@ -1,7 +1,5 @@
 """The `cbc` system: its rows for training, and its way from predicates to arguments."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from srl.errors import ModelError

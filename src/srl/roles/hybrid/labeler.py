@@ -1,7 +1,5 @@
 """The `hybrid` system's arguments: the encoder's spans and `cbc`'s candidates, decoded together."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from srl.features.predicates import Predicates

@@ -1,11 +1,8 @@
 """Reading sentences with an exported encoder, and asking its heads about predicates."""
 
-from __future__ import annotations
-
 import numpy as np
-from tokenizers import Tokenizer
 
-from srl.encoder.pieces import split_words, word_slots
+from srl.encoder.pieces import Tokenizer, word_slots
 from srl.encoder.sessions import open_session
 from srl.encoder.table import PieceTable
 from srl.features.lexicon import NO_ARGUMENTS, find
@@ -32,7 +29,7 @@ class RoleEncoder:
         self._senses = part.array("senses", np.int8, 2)  # per roleset, and then for any other
         self._definitions = part.array("definitions", np.int8, 3)
         try:
-            self._tokenizer = Tokenizer.from_buffer(part.array("tokenizer", np.uint8).tobytes())
+            self._tokenizer = Tokenizer(part.array("tokenizer", np.uint8).tobytes())
             self._reader, self._sense_head, self._role_head = (
                 open_session(part, name) for name in ("reader", "sense-head", "role-head")
             )
@@ -42,7 +39,7 @@ class RoleEncoder:
             self._role_head.get_outputs()[0].shape[2:] == [3, len(self.roles)]
             and self._reader.get_outputs()[1].shape[1] == len(self.tags) + 1
             and len(self._senses) == len(self._definitions) == len(self._rolesets) + 1
-            and self._tokenizer.get_vocab_size() <= len(self._table.codes)
+            and self._tokenizer.size <= len(self._table.codes)
         ):
             raise ValueError("its sizes disagree")
 
@@ -56,7 +53,7 @@ class RoleEncoder:
         vectors = np.empty((count + 1, self._reader.get_outputs()[0].shape[1]), np.float32)
         tags, odds = np.zeros(count + 1, np.intp), np.zeros(count + 1, np.float32)
         if count:
-            pieces = split_words(self._tokenizer, trees.words, first_word)
+            pieces = self._tokenizer.split(trees.words, first_word)
             order = np.argsort(np.diff(pieces.first_piece), kind="stable")
             word = np.full(len(pieces.of_slot), count)  # the marks at the ends go to a spare row
             word[word_slots(first_word)] = np.arange(count)

@@ -5,8 +5,6 @@ as section 4.4 proposes, a `boundaries` tagger works outward from the predicate 
 I-ARG and O. The spans in its beam are then the candidates for a classifier of roles and NULL.
 """
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

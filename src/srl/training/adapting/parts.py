@@ -1,7 +1,5 @@
 """What an adapted model takes from the user's rows, before any correction is learned."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

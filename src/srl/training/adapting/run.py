@@ -1,7 +1,5 @@
 """`train-ova --adapt`: one stage of a model corrected, if held-out sentences gain by that."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """The stages of labelling that can be adapted, each stopped just before it decides."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Simple clauses, cut out of longer sentences: a subject, a verb, and the arguments after it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

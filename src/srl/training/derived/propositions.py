@@ -1,7 +1,5 @@
 """Annotated sentences as objects, in which words can be dropped, added and moved."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """New sentences from simple clauses. Each rewriting gives None for a clause that does not suit."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from random import Random

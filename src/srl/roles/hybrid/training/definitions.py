@@ -3,15 +3,13 @@
 They carry what is learned of one "instrument" over to rolesets that no corpus uses.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
+from srl.encoder.pieces import Tokenizer
 from srl.formats.propbank.framesets import Roleset
 
 NUMBERS = 6  # ARG0 to ARG5
@@ -30,11 +28,7 @@ class Definitions(nn.Module):
             for row in map(_facts, [*rolesets, None])
         ]
         texts = [f" {text.lower()}" for it in [*rolesets, None] for text in _descriptions(it)]
-        encoded = tokenizer.encode_batch(texts, add_special_tokens=False)
-        pieces = [
-            _padded(it.ids * (len(text) > 1), _PIECES)
-            for it, text in zip(encoded, texts, strict=True)
-        ]
+        pieces = [_padded(tokenizer.encode(text) * (len(text) > 1), _PIECES) for text in texts]
         self.facts, self.pieces = (
             torch.tensor(facts),
             torch.tensor(pieces).view(len(facts), -1, _PIECES),

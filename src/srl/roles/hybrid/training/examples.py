@@ -1,18 +1,16 @@
 """Annotated sentences as the network's targets, and groups of them as tensors."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
-from srl.encoder.pieces import WINDOW, split_words, word_slots
+from srl.encoder.pieces import WINDOW, Tokenizer, word_slots
 from srl.features.lexicon import NO_ARGUMENTS
 from srl.features.lookups import Lookups
 from srl.features.predicates import Predicates
@@ -24,7 +22,6 @@ from srl.roles.hybrid.training.lessons import Lesson
 from srl.roles.senses import Senses
 from srl.syntax.arrays import Floats, Ints
 from srl.syntax.batch import Batch
-from srl.syntax.lazy import cached_property
 
 UNOBSERVED = -100
 _RAREST_ROLE = 1 / 4000  # of all arguments
@@ -102,7 +99,7 @@ def _examples(
 ) -> Iterator[Example]:
     trees, gold = sentences.batch.trees, gold_frames(sentences.batch)
     pieces, base = (
-        split_words(tokenizer, trees.words, trees.first_word),
+        tokenizer.split(trees.words, trees.first_word),
         trees.first_word[trees.sentence],
     )
     is_predicate = np.isin(np.arange(len(base)), gold.predicate)

@@ -1,7 +1,5 @@
 """A trained network as a model's part: three ONNX graphs, and the tables that feed them."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -10,12 +8,12 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.export import Dim
 from torch.onnx.ops import symbolic
 
 from srl.encoder.export import onnx_graph, quantize
+from srl.encoder.pieces import Tokenizer
 from srl.encoder.table import PieceTable
 from srl.features.values import string_codes
 from srl.models.file import Part
@@ -148,7 +146,7 @@ def export(
             senses=some_senses,
             roles=some_roles,
         ),
-        "tokenizer": np.frombuffer(tokenizer.to_str().encode(), np.uint8),
+        "tokenizer": np.frombuffer(tokenizer.json, np.uint8),
     }
     tables: dict[str, NDArray[Any]] = {
         "rolesets": codes[order],

@@ -1,10 +1,9 @@
 """What a teacher saw in some sentences beyond the frames that it chose, in a file beside them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,9 +41,9 @@ class Lesson:
 
 
 def lesson_model(batches: Sequence[Batch], lessons: Sequence[Lesson]) -> Model:
-    spans = Arguments.concatenate(list(map(Lesson.moved, lessons, *_firsts(batches))))
+    spans = Arguments.concatenate(list(map(Lesson.moved, lessons, *_firsts(batches), strict=False)))
     roles = spans.roles.compact()
-    arrays = {
+    arrays: dict[str, NDArray[Any]] = {
         "vectors": np.concatenate([lesson.vectors for lesson in lessons]),
         "spans": np.stack([*spans[:3], roles.ids]).astype(np.int32),
         "beliefs": spans.confidence,

@@ -1,7 +1,5 @@
 """What the network is trained to lower, summed over a group of sentences of like length."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The encoder and its heads. The encoder runs once a sentence, and `RoleHead` once a predicate."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import torch

@@ -1,7 +1,5 @@
 """A run of training for the encoder: a teacher from a pretrained one, or a student from that."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -13,7 +11,6 @@ from torch import Tensor
 
 from srl.encoder.fitting import Fitting, Schedule
 from srl.encoder.layers import Encoder, find_encoder, load_tokenizer
-from srl.encoder.pieces import mark
 from srl.encoder.table import PieceTable
 from srl.errors import SrlError
 from srl.features.lookups import Lookups
@@ -124,7 +121,7 @@ class EncoderTraining(Fitting[Example]):
     def losses(self, group: list[Example]) -> dict[str, Tensor]:
         batch = Group(group)
         hidden = (torch.rand(batch.ids.shape).numpy() < self.recipe.masking) & (batch.shapes > 1)
-        batch.ids[hidden] = mark(self.tokenizer, "MASK")
+        batch.ids[hidden] = self.tokenizer.mark("MASK")
         return losses(self.model, batch, self.is_modifier)
 
     def identity(self) -> Iterator[str | NDArray[Any]]:
