@@ -1,17 +1,13 @@
 #!/bin/sh
-# Builds the parts that every role model rests on: OUT/lexicon.model, predicates.model and
-# senses.model. HELD_OUT comes from held_out_trees.sh. Needs the train extra, for the word classes.
+# Builds OUT/predicates.model and OUT/senses.model, after build_lexicon.sh.
+# HELD_OUT comes from held_out_trees.sh.
 #
 # Usage: build_support.sh CORPORA HELD_OUT OUT
 set -eu
 corpora=${1:?usage: build_support.sh CORPORA HELD_OUT OUT} held_out=${2:?} out=${3:?}
 ewt=$corpora/ewt.train.conll.xz masc=$corpora/masc.train.conll.xz
 skeletons=$corpora/skeletons.train.conll.xz charniak=$corpora/ewt.train.charniak.mrg.xz
-mkdir -p "$out"
-
-tar -xf "$corpora/frames.tar.xz" -C "$out"
-[ -f "$out/lexicon.model" ] || srl lexicon --alone "$ewt" "$masc" "$skeletons" --frames "$out/frames" \
-    --encoder sentence-transformers/all-MiniLM-L6-v2 -o "$out/lexicon.model"
+"$(dirname "$0")/build_lexicon.sh" "$corpora" "$out"
 
 # EWT alone: the other corpora leave most noun and adjective predicates unmarked.
 srl featurize "$ewt" "$ewt" "$ewt" --trees "$held_out" --trees "$charniak" \

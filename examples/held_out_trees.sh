@@ -1,6 +1,7 @@
 #!/bin/sh
 # Writes OUTPUT_DIR/ewt.train.heldout.mrg: each sentence of ewt.train as parsed by a parser that
 # was trained on the other half. Role models learn a parser's errors from it. Needs the train extra.
+# PARSER holds further options for their training.
 #
 # Usage: held_out_trees.sh CORPORA OUTPUT_DIR
 set -eu
@@ -20,7 +21,7 @@ for half in 0 1; do
         --also "$corpora/masc.train.conll.xz" 0.1 \
         --also "$corpora/masc.train.mrg.xz" 0.25 \
         --foreign "$corpora/craft.train.mrg.xz" 0.02 \
-        --epochs 2 --rate 3e-4 -o "$out/without$half.parser"
+        --epochs 2 --rate 3e-4 ${PARSER:-} -o "$out/without$half.parser"
     srl convert "$out/half$half.conll" --format tokens |
         srl parse --input tokens --jobs 1 --model "$out/without$half.parser" -o "$out/half$half.mrg"
 done

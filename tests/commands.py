@@ -1,6 +1,9 @@
 """Running the real command in the current folder."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -39,3 +42,12 @@ def scores(gold, options):
     """The report of `srl score` on what `srl label` makes of a gold file."""
     srl(f"label {gold} {options} -o predicted")
     return json.loads(run(f"score {gold} predicted --json")[0])
+
+
+def script(name, *arguments, **variables):
+    """One of the scripts in examples/, with this `srl`."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    variables = os.environ | {"PATH": path, "PYTHON": sys.executable, **variables}
+    variables["OMP_NUM_THREADS"] = "1"  # LIBSVM's threads spin while other tests hold the cores
+    command = [Path(__file__).parent.parent / "examples" / name, *arguments]
+    return subprocess.run(command, env=variables, capture_output=True, encoding="utf-8")

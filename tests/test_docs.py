@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from shlex import quote
 
 import pytest
 from toy_corpus import toy_corpus
@@ -56,8 +57,7 @@ def test_python_examples_print_what_their_comments_say(page, tmp_path):
     if "import spacy" in code:
         pytest.importorskip("spacy")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    (tmp_path / "page.py").write_text(code)
-    commands = [*blocks(page, "sh") * (page != "README.md"), f"{sys.executable} page.py"]
+    commands = [*blocks(page, "sh") * (page != "README.md"), f"{sys.executable} -c {quote(code)}"]
     printed = run("\n".join(commands), tmp_path)
     assert printed.splitlines() == re.findall("^# (.*)", code, re.MULTILINE)
 

@@ -1,15 +1,10 @@
 """Each experiment script, on a small sample."""
 
 import lzma
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-
-EXAMPLES = Path(__file__).parent.parent / "examples"
+from commands import script
 
 
 @pytest.fixture(scope="module")
@@ -24,15 +19,8 @@ def sample(corpora, tmp_path_factory):
     return folder
 
 
-def run(script, *arguments, **variables):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    variables = os.environ | {"PATH": path, "PYTHON": sys.executable, **variables}
-    command = [EXAMPLES / script, *arguments]
-    return subprocess.run(command, env=variables, capture_output=True, encoding="utf-8")
-
-
 @pytest.mark.parametrize(
-    ("script", "more", "rows", "text"),
+    ("name", "more", "rows", "text"),
     [
         ("cbc.sh", ["ewt.train.charniak.mrg", "ewt.dev.charniak.mrg"], 4, "Threshold"),
         ("chunker1.sh", [], 2, "two passes"),
@@ -46,9 +34,9 @@ def run(script, *arguments, **variables):
         ("other_classifiers.sh", [], 3, "decision tree"),
     ],
 )
-def test_a_script_prints_its_table(sample, script, more, rows, text):
+def test_a_script_prints_its_table(sample, name, more, rows, text):
     files = [sample / name for name in ("ewt.train.conll", "ewt.dev.conll", *more)]
-    done = run(script, *files, WORK=str(sample / "work"), TRAINING="--no-refit")
+    done = script(name, *files, WORK=str(sample / "work"), TRAINING="--no-refit")
     assert (done.returncode, done.stderr) == (0, "")
     figures = re.findall(r"^\S.*   (\d+\.\d)$", done.stdout, re.MULTILINE)
     assert len(figures) == rows
@@ -57,7 +45,7 @@ def test_a_script_prints_its_table(sample, script, more, rows, text):
 
 
 def test_a_script_stops_at_a_failure_and_leaves_nothing(tmp_path):
-    done = run("pruning.sh", "absent.conll", "absent.conll", TMPDIR=str(tmp_path))
+    done = script("pruning.sh", "absent.conll", "absent.conll", TMPDIR=str(tmp_path))
     assert done.returncode == 1
     assert done.stderr.count("\n") == 1
     assert list(tmp_path.iterdir()) == []

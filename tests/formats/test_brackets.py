@@ -189,6 +189,7 @@ def test_a_stray_bracket_does_not_cost_a_whole_line_of_trees():
         ("(S (NP Mia) (VP left))", "tags are missing"),
         ("(S (NP (_ Mia)) (VP (_ left)))", "dummies"),
         ("(S (NP (XX Mia)) (VP (XX left)))", "dummies"),
+        ("(TOP (XX Mia) (XX left))", "dummies"),
         ("(S (NP (PROPN Mia)) (VERB left))", "not Penn tags"),
         ("(S (NP (NN Mia) (NN)) (VP (VBD left)))", "lacks its label or its word"),
     ],

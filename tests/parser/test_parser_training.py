@@ -136,3 +136,14 @@ def test_bad_treebanks_are_refused_and_leave_no_file(tmp_path, text, cause):
 def test_a_folder_that_is_no_encoder_is_refused(tmp_path):
     with pytest.raises(SrlError, match=r"has no config\.json"):
         train(tmp_path, "--encoder", tmp_path)
+
+
+def test_a_sentence_without_a_tree_is_not_learned_as_a_flat_one(tmp_path):
+    mixed, plain = tmp_path / "mixed.conll", tmp_path / "plain.conll"
+    flat = "d 0 0 Mia XX (TOP* - -\nd 0 1 left XX *) - -\n\n"
+    parsed = "d 1 0 Mia NNP (TOP(S(NP*) - -\nd 1 1 left VBD (VP*))) - -\n\n"
+    mixed.write_text(flat + parsed)
+    plain.write_text(flat)
+    assert sum(map(len, Treebank.read(str(mixed), "utf-8").batches)) == 1
+    with pytest.raises(SrlError, match="no tree"):
+        Treebank.read(str(plain), "utf-8")

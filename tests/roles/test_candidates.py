@@ -93,7 +93,8 @@ def slow_repairs(leaf, node):
 def near(text, words, roleset=None):
     sentences = Sentences(parse_trees(text), LOOKUPS)
     rolesets = LOOKUPS.lexicon.numbers_of(Strings.of([roleset or "take.01"] * len(words)))
-    return candidates(Predicates(sentences, np.array(words, np.intp), rolesets), all_nodes=False)
+    predicates = Predicates(sentences, np.array(words, np.intp))
+    return candidates(predicates.in_senses(rolesets, predicates.particle), all_nodes=False)
 
 
 def spans_of(rows):

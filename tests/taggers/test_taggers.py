@@ -93,7 +93,10 @@ def test_the_tagger_learns_tags_as_written_and_ignores_those_of_its_input(tmp_pa
 
 @pytest.mark.parametrize(
     ("system", "text", "message"),
-    [("entities", "(S (NN rain))", "no entity column"), ("chunks", "rain NN O\n", "no trees")],
+    [
+        ("entities", "(S (NN rain))", "no entity column"),
+        ("chunks", "rain NN O\nfell VBD O\n", "no tree"),
+    ],
 )
 def test_training_data_without_the_answers_is_refused(tmp_path, system, text, message):
     (tmp_path / "data").write_text(text)

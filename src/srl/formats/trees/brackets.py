@@ -99,7 +99,8 @@ def unescaped(words: Strings) -> Strings:
 def untagged(trees: Trees) -> Flags:
     """Per sentence, whether its tags could not show a verb: `(_ left)`, `(VP left)`, `(XX left)`.
 
-    Treebanks tag the odd fragment `XX`, so that is a fault only under a verb phrase.
+    Treebanks tag the odd fragment `XX`, so that is a fault only under a verb phrase, or in a
+    row of words with no phrase at all.
     """
     categories = [split_label(label)[0] for label in trees.labels.table]
     tag = trees.labels.ids[trees.leaf]
@@ -112,10 +113,13 @@ def untagged(trees: Trees) -> Flags:
     known = [category in _WORD_TAGS for category in categories]
     foreign = [not (category in _WORD_TAGS or category in _MARK_TAGS) for category in categories]
     no_tag = [category in ("VP", "_") for category in categories]
+    words = np.diff(trees.first_word)
+    is_row = (words > 1) & (np.diff(trees.first_node) == words + 1)
     return any_of(no_tag, tag, trees.first_word) | (
         ~any_of(known, tag, trees.first_word)
         & (
             any_of(foreign, tag, trees.first_word)
             | any_of(verb_phrase, trees.labels.ids, trees.first_node)
+            | is_row & any_of([category == "XX" for category in categories], tag, trees.first_word)
         )
     )
