@@ -46,10 +46,10 @@ def build(corpora, tmp_path_factory):
         "STUDENT": "--epochs 1 --threads 1",
     }
 
-    def run(name, *more):
-        done = script(name, sample, *(out / it for it in more), out, **options)
+    def run(name, *more, into=""):
+        done = script(name, sample, *(out / it for it in more), out / into, **options)
         assert done.returncode == 0, done.stderr
-        return out
+        return out / into
 
     return run
 
@@ -64,7 +64,8 @@ def test_the_scripts_make_cbc_and_the_chunkers(build, corpora, here):
     out = build("build_model.sh", "ewt.train.heldout.mrg")
     assert f1(corpora, out / "cbc.model") > 60
 
-    build("build_chunkers.sh", "lexicon.model", "predicates.model", "senses.model")
+    parts = ("lexicon.model", "predicates.model", "senses.model")
+    out = build("build_chunkers.sh", *parts, into="chunkers")
     assert f1(corpora, out / "chunker1.model") > 60
     assert f1(corpora, out / "chunker2.model") > 35
 

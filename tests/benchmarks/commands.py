@@ -19,7 +19,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from workloads import API, KERNEL, NLTK, Workloads
+from workloads import API, DOCUMENTS, KERNEL, NLTK, Workloads
 
 
 class Case(NamedTuple):
@@ -37,7 +37,7 @@ class Timing(NamedTuple):
 
 
 LABEL, READ, NUMPY = "label trees to conll", "nltk reads the trees", "import numpy"
-FORMATS = "props", "jsonl", "bio", "text", "html"
+FORMATS = "props", "jsonl", "bio", "text", "html", "csv", "conllu", "allennlp"
 PAPER = "LIBSVM kernel, one of the paper's classifiers"
 
 
@@ -75,12 +75,21 @@ def cases():
         ("label libsvm", label + " {SIZE.like.svm} --model {train.model}", "train", ""),
         ("label text", label + " --input text {SIZE.txt}", "small", ""),
         ("label lines", label + " --input lines {SIZE.txt}", "small", ""),
+        ("label documents", label + " --format csv {SIZE.csv}", "small", "label lines"),
+        (
+            "label_documents",
+            f"python -c {shlex.quote(DOCUMENTS)} {{SIZE.txt}}",
+            "small",
+            "label lines",
+        ),
+        ("label text with cbc", label + " --system cbc --input text {SIZE.txt}", "small", ""),
         ("label tokens", label + " --input tokens {SIZE.tokens}", "small", ""),
         ("label with chunker1", label + " --system chunker1 {SIZE.mrg}", "train", ""),
         ("label with chunker2", label + " --system chunker2 {SIZE.mrg}", "train", ""),
         ("Python API", f"python -c {shlex.quote(API)} {{SIZE.mrg}}", "large", LABEL),
         ("parse", "srl parse --jobs 1 {SIZE.txt}", "small", ""),
         ("score", "srl score {SIZE.conll} {SIZE.predicted}", "large", LABEL),
+        ("score errors", "srl score --errors {SIZE.conll} {SIZE.predicted}", "train", ""),
         ("score trees", "srl score {SIZE.mrg} {SIZE.charniak.mrg}", "large", LABEL),
         ("convert", "srl convert --format props {SIZE.conll}", "large", LABEL),
         ("featurize", "srl featurize {SIZE.conll} --features paper -o {scratch}", "train", ""),
@@ -93,6 +102,7 @@ def cases():
         # One sentence is too little to learn from.
         Case("prune", "srl prune {train.paper.svm} -o {scratch}", runs=1),
         Case("train-ova", "srl train-ova --jobs 1 {train.pruned.svm} -o {scratch}", runs=1),
+        Case("adapt", "srl train-ova --jobs 1 --adapt cbc {small.full.svm} -o {scratch}", runs=1),
         Case("lexicon", "srl lexicon {train.conll} -o {scratch}", runs=1),
         Case("cluster", "srl cluster {train.mrg} -o {scratch}", runs=1),
         Case(

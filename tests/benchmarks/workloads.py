@@ -4,7 +4,9 @@ A workload is named SIZE.KIND, as in `large.mrg`. Files are streamed, because a 
 memory is counted from the size of the process that started it.
 """
 
+import csv
 import gzip
+import io
 import lzma
 import random
 import re
@@ -15,7 +17,14 @@ import sys
 from itertools import islice
 from pathlib import Path
 
-SIZES = {"small": 2_000, "train": 12_524, "half": 100_000, "large": 200_000, "huge": 1_000_000}
+SIZES = {
+    "small": 2_000,
+    "many": 5_000,
+    "train": 12_524,
+    "half": 100_000,
+    "large": 200_000,
+    "huge": 1_000_000,
+}
 
 NLTK = """
 import sys, nltk
@@ -27,6 +36,18 @@ import itertools, sys, srl
 labeler, trees = srl.load(), open(sys.argv[1], encoding="utf-8")
 while some := list(itertools.islice(trees, 2000)):
     list(labeler.label(some))
+"""
+SMALL_CALLS = """
+import sys, srl
+labeler = srl.load(system="cbc")
+label = labeler.label if sys.argv[1].endswith(".mrg") else labeler.label_text
+for line in open(sys.argv[1], encoding="utf-8"):
+    label(line)
+"""
+DOCUMENTS = """
+import sys, srl
+for sentences in srl.load().label_documents(open(sys.argv[1], encoding="utf-8")):
+    list(srl.rows(sentences))
 """
 # The paper's method runs a classifier like this one, the NULL filter, for every role as well.
 KERNEL = """
@@ -46,6 +67,7 @@ DERIVED = {  # by kind, the command that writes it to {scratch}
     "tokens": "srl convert --format tokens {SIZE.mrg} -o {scratch}",
     "predicted": "srl label --predicates given {SIZE.conll} -o {scratch}",
     "paper.svm": "srl featurize --features paper {SIZE.conll} -o {scratch}",
+    "full.svm": "srl featurize {SIZE.conll} -o {scratch}",
     "like.svm": "srl featurize --like {train.paper.svm} {SIZE.conll} -o {scratch}",
     "pruned.svm": "srl prune {SIZE.paper.svm} -o {scratch}",
     "model": "srl train-ova {SIZE.pruned.svm} -o {scratch}",
@@ -54,9 +76,14 @@ DERIVED = {  # by kind, the command that writes it to {scratch}
 PLACEHOLDER = re.compile(r"\{(\w+)\.([\w.]+)\}")
 
 
+def csv_row(line):
+    csv.writer(row := io.StringIO()).writerow([line.decode().strip()])
+    return row.getvalue().encode()
+
+
 class Workloads:
-    def __init__(self, corpora, folder, scale):
-        self.corpora, self.folder = corpora, folder
+    def __init__(self, corpora, folder, scale, python=sys.executable):
+        self.corpora, self.folder, self.python = corpora, folder, str(python)
         self.sizes = {"one": 1} | {name: max(2, round(n * scale)) for name, n in SIZES.items()}
         folder.mkdir(parents=True, exist_ok=True)
 
@@ -68,10 +95,13 @@ class Workloads:
     def arguments(self, command, scratch):
         """The command's words, with the path of each workload, which is made if it is not there."""
         program, *words = shlex.split(command)
-        srl = shutil.which("srl", path=Path(sys.executable).parent) or "srl"
+        srl = shutil.which("srl", path=Path(self.python).parent) or "srl"
         words = [word.replace("{scratch}", str(scratch)) for word in words]
         words = [PLACEHOLDER.sub(lambda name: str(self.path(*name.groups())), w) for w in words]
-        return [srl if program == "srl" else sys.executable, *words]
+        folders = [word for word in words if word.endswith(".files")]
+        words = [word for word in words if word not in folders]
+        words += [str(file) for folder in folders for file in Path(folder).iterdir()]
+        return [srl if program == "srl" else self.python, *words]
 
     def path(self, size, kind):
         path = self.folder / f"{self.sizes[size]}.{kind}"
@@ -80,9 +110,15 @@ class Workloads:
         if kind in DERIVED:
             subprocess.run(self.arguments(DERIVED[kind].replace("SIZE", size), path), check=True)
             return path
-        records = islice(self.records(kind), self.sizes[size])
+        records = islice(self.records(kind.removesuffix(".files")), self.sizes[size])
+        if kind.endswith(".files"):  # a folder, with a file for each sentence
+            path.mkdir()
+            for n, record in enumerate(records):
+                (path / f"{n}.{kind.removesuffix('.files')}").write_bytes(record)
+            return path
         partial = path.with_name("partial")
         with gzip.open(partial, "wb", 1) if kind.endswith(".gz") else partial.open("wb") as file:
+            file.writelines([b"text\n"] * (kind == "csv"))
             file.writelines(records)
         return partial.replace(path)
 
@@ -92,8 +128,11 @@ class Workloads:
             chance = random.Random(0)
             for tree in self.records("mrg"):
                 yield tree[: tree.rindex(b" ")] + b"\n" if chance.random() < 0.01 else tree
+        if kind == "csv":  # a document for each sentence
+            yield from map(csv_row, self.records("txt"))
+        corpus = "raw.news.txt" if kind == "news" else f"ewt.train.{kind.removesuffix('.gz')}"
         while True:
-            with lzma.open(self.corpora / f"ewt.train.{kind.removesuffix('.gz')}.xz") as file:
+            with lzma.open(self.corpora / f"{corpus}.xz") as file:
                 record = b""
                 for line in file:
                     record += line
