@@ -32,6 +32,7 @@ def sample(corpora, tmp_path_factory):
         ("learning_curve.sh", [], 6, "identification F1"),
         ("new_domain.sh", ["masc.dev.conll"], 10, "verb_cluster"),
         ("other_classifiers.sh", [], 3, "decision tree"),
+        ("adapting.sh", [], 2, "From nothing"),
     ],
 )
 def test_a_script_prints_its_table(sample, name, more, rows, text):
