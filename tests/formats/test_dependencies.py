@@ -1,5 +1,6 @@
 """CoNLL-U and CoNLL-2009, which put each role on one word."""
 
+import io
 import json
 import lzma
 from pathlib import Path
@@ -7,6 +8,9 @@ from pathlib import Path
 import conllu
 import pytest
 from commands import records, roles, run
+
+from srl.formats.inputs import read_batches
+from srl.syntax.trees import NO_TAG
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -78,6 +82,11 @@ def test_conll_2009():
     text += "2 left leave leave VBD VBD _ _ 0 0 ROOT ROOT Y leave.11 _\n"
     for command in ("convert in", "label in --predicates given"):
         assert roles(records(command, text.replace(" ", "\t"))[0]) == {"leave": {"ARG0": "Zoe"}}
+
+
+def test_an_empty_tag_is_no_tag():
+    [batch] = read_batches([io.BytesIO(b"1\tGo\tgo\tVERB\t\t_\t0\troot\t_\t_\n\n")])
+    assert batch.trees.tags.tolist() == [NO_TAG]
 
 
 def test_a_missing_row_damages_its_sentence_alone():

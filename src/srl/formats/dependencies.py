@@ -93,7 +93,7 @@ class DependencyBlock:
                 sentences.append(_Sentence())
         rows = [row for sentence in sentences for row in sentence.words]
         words = Strings.of(row[1] for row in rows).map(unescape)
-        tags = Strings.of(NO_TAG if row[4] == "_" else row[4] for row in rows)
+        tags = Strings.of(NO_TAG if row[4] in ("_", "") else row[4] for row in rows)
         trees = Trees.flat(words, offsets(_integers(len(it.words) for it in sentences)), tags)
         batch = Batch.of_words(
             trees,
