@@ -11,7 +11,7 @@ KERNELS = [
     Extension(
         ".".join(path.relative_to("src").with_suffix("").parts),
         [str(path)],
-        extra_compile_args=[] if os.name == "nt" else ["-O3", "-g0"],
+        extra_compile_args=[] if os.name == "nt" else ["-O1" if CHECKED else "-O3", "-g0"],
     )
     for path in sorted(Path("src").rglob("*.py"))
     if "\nimport cython\n" in path.read_text(encoding="utf-8")

@@ -85,8 +85,8 @@ def test_conll_2009():
 
 
 def test_an_empty_tag_is_no_tag():
-    [batch] = read_batches([io.BytesIO(b"1\tGo\tgo\tVERB\t\t_\t0\troot\t_\t_\n\n")])
-    assert batch.trees.tags.tolist() == [NO_TAG]
+    [batch] = read_batches([io.BytesIO(GOLD.replace("\tVBD\t", "\t\t").encode())])
+    assert batch.trees.tags.tolist()[:3] == ["NNP", NO_TAG, "RB"]
 
 
 def test_a_missing_row_damages_its_sentence_alone():

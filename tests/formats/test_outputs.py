@@ -184,7 +184,9 @@ def test_role_formats_read_back(name, batch):
 
 @given(labelled())
 def test_trees_read_back(batch):
-    again = parse_trees(write("trees", batch))
+    words, first_word = batch.trees.words, batch.trees.first_word
+    tagged = Trees.flat(words, first_word, Strings.of(["NN"] * len(words)))
+    again = parse_trees(write("trees", replace(batch, trees=tagged)))
     assert again.trees.words.tolist() == batch.trees.words.tolist()
     assert again.trees.first_word.tolist() == batch.trees.first_word.tolist()
 
