@@ -189,7 +189,10 @@ class Chunks:
         """A digit each, up to 2, for finite verbs, clause openers, commas and conjunctions."""
         total = np.ones(len(start), np.intp)
         for before in self._counts:
-            total = 10 * total + np.minimum(np.maximum(before[end] - before[start], 0), 2)
+            count: Ints = before[end] - before[start]
+            count = np.maximum(count, 0)
+            digit: Ints = np.minimum(count, 2)
+            total = 10 * total + digit
         return number(total)
 
     @cached_property
@@ -199,7 +202,8 @@ class Chunks:
         solid = ~self.is_outside & ~self.kinds.isin({"PP", "SBAR"})
         found = np.minimum.accumulate(np.where(solid, word, len(word))[::-1])[::-1]
         sentence = np.append(self.sentences.batch.trees.sentence, -1)
-        return np.append(np.where(sentence[found] == sentence[:-1], self.head[found], -1), -1)
+        is_near: Flags = sentence[found] == sentence[:-1]
+        return np.append(np.where(is_near, self.head[found], -1), -1)
 
     @cached_property
     def verb_before(self) -> Ints:

@@ -263,7 +263,9 @@ class Sentences:
         seen = np.maximum.accumulate(np.where(wanted[ordered], np.arange(len(ordered)), -1))
         found = np.where(seen[:-1] < 0, -1, ordered[seen[:-1]])
         result = np.full(len(self.parent), -1)
-        result[ordered[1:]] = np.where(self.parent[found] == self.parent[ordered[1:]], found, -1)
+        later: Ints = ordered[1:]
+        is_sister: Flags = self.parent[found] == self.parent[later]
+        result[later] = np.where(is_sister, found, -1)
         return result
 
     def count_before(self, counted: Flags) -> Ints:

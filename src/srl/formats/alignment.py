@@ -74,8 +74,9 @@ def _compare(one: Batch, other: Batch, done: int) -> None:
     words = [ranges(start, start + shared) for start in starts]
     different = _differences(one.trees.words.take(words[0]), other.trees.words.take(words[1]))
     if len(different):
-        sentence = int(one.trees.sentence[words[0][different[0]]])
-        word = int(words[0][different[0]] - starts[0][sentence])
+        first = int(words[0][different[0]])
+        sentence = int(one.trees.sentence[first])
+        word = first - int(starts[0][sentence])
     elif len(uneven):
         sentence, word = int(uneven[0]), int(shared[uneven[0]])
     else:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from srl.syntax.arrays import grouped
+from srl.syntax.arrays import Ints, grouped
 from srl.syntax.frames import PREDICATE_ROLES, Frames
 from srl.syntax.strings import Strings
 
@@ -28,7 +28,9 @@ def untangled(frames: Frames, nesting: bool) -> Frames:
     kept = np.flatnonzero(~np.isin(frame, tangled))
     rows = np.column_stack([kept, frames.start[kept], frames.end[kept], np.zeros_like(kept)])
     rows = np.concatenate([rows, pieces.reshape(-1, 4)])
-    span, start, end, continues = rows[np.argsort(frame[rows[:, 0]], kind="stable")].T
+    whole: Ints = rows[:, 0]
+    order: Ints = np.argsort(frame[whole], kind="stable")
+    span, start, end, continues = rows[order].T
     roles: Strings = frames.roles.take(span)
     return replace(
         frames,

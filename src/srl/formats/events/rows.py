@@ -101,7 +101,8 @@ def _with_antecedents(trees: Trees, frames: Frames) -> tuple[Ints, Ints]:
     start, end = frames.start.copy(), frames.end.copy()
     is_pronoun = trees.tags.isin({"WDT", "WP"}) | trees.words.isin({"that"})
     for span in np.flatnonzero(is_pronoun[start] & (end == start + 1)).tolist():
-        clause = trees.parent[trees.leaf[start[span]]]
+        pronoun = int(start[span])
+        clause = trees.parent[trees.leaf[pronoun]]
         clause = trees.parent[clause] if trees.categories[clause] == "WHNP" else clause
         phrase = trees.parent[clause]
         is_relative = trees.categories[clause] == "SBAR" and trees.categories[phrase] == "NP"

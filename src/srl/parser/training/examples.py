@@ -195,7 +195,8 @@ def collate(group: Sequence[Example], settings: Settings) -> Tensors:
     order = np.argsort(step, kind="stable")
     row = np.zeros(len(states), np.intp)
     row[order + 1] = np.arange(len(order)) + 1
-    shifted = np.where(moves == SHIFT, ids.ravel()[of_slot[states[1:, NEXT]]], UNOBSERVED)
+    next_piece: Ints = of_slot[states[1:, NEXT]]
+    shifted = np.where(moves == SHIFT, ids.ravel()[next_piece], UNOBSERVED)
 
     predicates, first_predicate = joined("predicates")
     sentence = owners(first_predicate)
