@@ -128,7 +128,7 @@ def command(
             list(read_rolesets(frames)),
             Lookups(Model.load(lexicon or bundled(DEFAULT))),
             Recipe(encoder, layers, frozen, HeadSize(*head), masking, dropout),
-            schedule_of(**schedule),
+            schedule_of(start is not None, **schedule),
             start,
         )
         training.run(checkpoint, report, progress)

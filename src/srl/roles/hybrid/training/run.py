@@ -62,10 +62,12 @@ class Teacher:
         return Part({"recipe": asdict(self.recipe), "labels": asdict(self.labels)}, self.weights)
 
 
-def schedule_of(epochs: int, rate: float, keep: tuple[float, float], seed: int) -> Schedule:
-    """An encoder that is thinned has been trained already, so the cuts begin at once."""
+def schedule_of(
+    has_teacher: bool, epochs: int, rate: float, keep: tuple[float, float], seed: int
+) -> Schedule:
+    """A teacher's weights know the task already, so their cuts begin at once."""
     schedule = Schedule(epochs, rate, _BATCH_PIECES, keep, seed=seed)
-    return replace(schedule, thinning=(0, 0.2)) if min(keep) < 1 else schedule
+    return replace(schedule, thinning=(0, 0.2)) if has_teacher else schedule
 
 
 class EncoderTraining(Fitting[Example]):
