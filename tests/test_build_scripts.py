@@ -70,9 +70,9 @@ def test_the_scripts_make_cbc_and_the_chunkers(build, corpora, here):
     assert f1(corpora, out / "chunker2.model") > 35
 
 
-def test_the_script_makes_a_hybrid_model_and_repeats_no_step(build, corpora, here):
-    out = build("build_hybrid.sh")
-    assert f1(corpora, out / "hybrid.model") > 50
+def test_the_scripts_make_a_hybrid_model_and_repeat_no_step(build, corpora, here):
+    out = build("distil_hybrid.sh")
+    assert f1(corpora, out / "student.model") > 50
     made = {path: path.stat().st_mtime_ns for path in out.iterdir()}
-    build("build_hybrid.sh")
+    build("distil_hybrid.sh")
     assert {path: path.stat().st_mtime_ns for path in out.iterdir()} == made

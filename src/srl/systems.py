@@ -67,7 +67,7 @@ SYSTEMS = {
 }
 LABELERS = {name: entry.label for name, entry in SYSTEMS.items() if entry.label}
 DEFAULT = "cbc"
-DEFAULT_WITHOUT_TREES = "cbc"
+DEFAULT_WITHOUT_TREES = "hybrid"
 
 
 def base_of(model: Model) -> str | None:

@@ -49,7 +49,7 @@ def test_words_are_labelled_without_ranges_or_empty_nodes():
 
 
 def test_the_ten_columns_stay_and_roles_go_on_the_files_own_heads():
-    output = run("label in --predicates given --format conllu", GOLD)[0]
+    output = run("label in --predicates given --format conllu --system cbc", GOLD)[0]
     assert output.splitlines()[:11] == GOLD.splitlines()[:11]
     assert ten_columns(output) == ten_columns(GOLD)
     inverted = GOLD.replace("6\tdet", "4\tdet").replace("4\tobj", "5\tobj")
@@ -99,4 +99,4 @@ def test_universal_propositions(shared):
     output = run("label gold --predicates given --format conllu", gold, name="gold")[0]
     assert ten_columns(output) == ten_columns(gold)
     assert len(conllu.parse(output)) == gold.count("# sent_id")
-    assert overall("gold", output)["f1"] >= 83
+    assert overall("gold", output)["f1"] >= 86

@@ -283,8 +283,10 @@ SENTENCES = (Path(__file__).parents[2] / "examples" / "parses.mrg").read_text(en
 def model(random, note, folder):
     if random.random() < 0.5:
         return damaged_container(random, note, folder / "a.model")
-    system = random.choice(["cbc", "chunker1", "chunker2"])
+    system = random.choice(["cbc", "hybrid", "chunker1", "chunker2"])
     damaged = damaged_model(random, note, loaded(FOLDER / f"{system}.model"))
+    if system == "hybrid":
+        damaged = replace(damaged, parts=loaded(FOLDER / "cbc.model").parts | damaged.parts)
     return check(Pipeline(damaged, LabelOptions())(parse_trees(SENTENCES)))
 
 

@@ -1,4 +1,4 @@
-"""Floors for the default model on the development sets."""
+"""Floors for the default models on the development sets."""
 
 import pytest
 from click.testing import CliRunner
@@ -20,6 +20,15 @@ def scored(gold, folder, *options):
 def test_arguments(corpora, tmp_path, corpus, trees, floor):
     options = ["--predicates", "given", *(["--trees", corpora / trees] if trees else [])]
     assert scored(corpora / f"{corpus}.dev.conll.xz", tmp_path, *options)["overall"]["f1"] >= floor
+
+
+@pytest.mark.parametrize(("corpus", "floor"), [("ewt", 84), ("masc", 82), ("examples", 77)])
+def test_arguments_from_words(corpora, tmp_path, corpus, floor):
+    gold, words = corpora / f"{corpus}.dev.conll.xz", tmp_path / "words.jsonl"
+    CliRunner().invoke(group, ["convert", str(gold), "--format", "jsonl", "-o", str(words)])
+    report = scored(words, tmp_path, "--predicates", "given")
+    assert report["overall"]["f1"] >= floor
+    assert report["calibration"]["error"] <= 0.04
 
 
 def test_predicates_senses_and_confidence(corpora, tmp_path):

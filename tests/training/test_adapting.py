@@ -54,7 +54,7 @@ def own_roles(text):
     return text.replace("(ARG2", "(ARGM-GOL").replace("(ARGM-TMP", "(ARGM-DAY")
 
 
-@pytest.mark.parametrize("base", ["cbc"])
+@pytest.mark.parametrize("base", ["cbc", "hybrid"])
 def test_new_roles_and_conventions_are_learned_and_the_rest_is_kept(base):
     before, after = adapted(own_roles, base)
     assert before < 75 and after > 98
@@ -75,7 +75,7 @@ def own_sense(text):
     )
 
 
-@pytest.mark.parametrize("base", ["cbc"])
+@pytest.mark.parametrize("base", ["cbc", "hybrid"])
 def test_senses_and_then_roles(base):
     def both(text):
         return own_roles(own_sense(text))
@@ -88,7 +88,7 @@ def test_senses_and_then_roles(base):
     assert report["senses"]["accuracy"] > 98 and report["roles"]["ARGM-GOL"]["f1"] > 98
 
 
-@pytest.mark.parametrize("base", ["cbc"])
+@pytest.mark.parametrize("base", ["cbc", "hybrid"])
 def test_predicates(base):
     before, after = adapted(str, base, "--system predicates")  # "was" is none there
     assert before < 90 and after > 99

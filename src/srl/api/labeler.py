@@ -88,7 +88,8 @@ def load(
 ) -> Labeler:
     """The model at a path, or else the bundled one for `system`.
 
-    With neither, `cbc` labels. Arguments whose confidence is below `threshold` are dropped.
+    With neither, trees are labelled by `cbc` and words by `hybrid`. Arguments whose confidence is
+    below `threshold` are dropped.
     """
     expect(model, str | PathLike | None, "model is a path")
     if predicates not in ("all", "verbs") or not 0 <= threshold <= 1:

@@ -15,8 +15,8 @@ from srl.cli.training_options import PROBABILITY
 @click.option(
     "--system",
     type=options.system_names(labelers_only=True),
-    help="The bundled model. The default is cbc, and hybrid needs a --model. "
-    "chunker1 and chunker2 label word by word, with a tree and with none.",
+    help="The bundled model. The default is cbc for a sentence with a tree, and hybrid for one "
+    "without. chunker1 and chunker2 label word by word, with a tree and with none.",
 )
 @click.option(
     "--input",

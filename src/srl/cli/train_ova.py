@@ -12,7 +12,7 @@ from srl.cli.progress import progress
 @click.option(
     "--adapt",
     metavar="MODEL",
-    help="Learn a correction to this model, a path or a bundled system such as cbc, and "
+    help="Learn a correction to this model, a path or a bundled system such as cbc or hybrid, and "
     "not a model from nothing. Its score on held-out sentences, before and after, is printed.",
 )
 @click.option(

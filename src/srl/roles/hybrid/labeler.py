@@ -3,14 +3,24 @@
 import numpy as np
 
 from srl.features.predicates import Predicates
+from srl.features.values import string_codes
 from srl.models.file import Model
 from srl.roles.arguments import Arguments, LabelOptions
 from srl.roles.classifying import Beliefs, span_keys
 from srl.roles.constituent.labeler import CBC, classify_constituents
-from srl.svm.classifier import NULL, Opinion
-from srl.syntax.arrays import Floats
+from srl.svm.classifier import NULL, Opinion, sigmoid
+from srl.syntax.arrays import Floats, Ints
 
-WORTH_KEEPING = 0.4
+WORTH_KEEPING = 0.35
+_SURE, _NEGLIGIBLE = 0.99, 0.02  # no opinion counts for more than the first
+# By style of tree, a logistic regression fitted on the development sets. Its weights are for a
+# constant, the encoder's log odds, the SVMs', and a span that the SVMs did not classify.
+_WEIGHTS = {
+    "unknown": (0.11, 0.46, 0.44, 0.38),
+    "older": (0.15, 0.58, 0.47, 1.1),  # as Charniak's parser writes
+    "newer": (0.26, 0.3, 0.58, -1.1),  # as recent treebanks have
+    "functions": (-0.1, 0.49, 0.36, 0.58),  # as our parser writes
+}
 
 
 def label_hybrid(predicates: Predicates, model: Model, options: LabelOptions) -> Arguments:
@@ -22,7 +32,29 @@ def joint_beliefs(predicates: Predicates, model: Model) -> Beliefs:
 
     by_encoder = RoleEncoder.of(model).possible_arguments(predicates)
     by_svm, encoder = side_by_side(by_encoder, classify_constituents(predicates, model))
-    return believing(by_svm, 0.5 * encoder + 0.5 * by_svm.opinion.probability)
+    kind = kinds_of_tree(predicates)[by_svm.frame]
+    return believing(by_svm, combined(encoder, by_svm.opinion.probability, kind))
+
+
+def kinds_of_tree(predicates: Predicates) -> Ints:
+    """Per predicate, the row of `_WEIGHTS` for its tree's style."""
+    sentences = predicates.sentences
+    style = sentences.style.codes[sentences.batch.trees.sentence[predicates.word]]
+    return (style[:, None] == string_codes(list(_WEIGHTS))).argmax(1)
+
+
+def combined(encoder: Floats, svm: Floats, kind: Ints) -> Floats:
+    """One probability for each span and role, from two. NULL's is left at 0."""
+    is_possible = (encoder > 0) | (svm > _NEGLIGIBLE)
+    is_possible[:, 0] = False
+    row, role = np.nonzero(is_possible)
+    both = np.stack([encoder[row, role], svm[row, role]]).clip(1 - _SURE, _SURE)
+    evidence = np.vstack([np.ones(len(row)), np.log(both / (1 - both)), ~svm.any(1)[row]])
+    weights = np.array(list(_WEIGHTS.values()))[kind[row]].T
+    belief = sigmoid((evidence * weights).sum(0).astype(np.float32))
+    result = np.zeros_like(svm)
+    result[row, role] = belief / np.bincount(row, belief).clip(1)[row]
+    return result
 
 
 def encoder_beliefs(predicates: Predicates, by_encoder: Arguments) -> Beliefs:
