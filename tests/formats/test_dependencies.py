@@ -3,13 +3,16 @@
 import io
 import json
 import lzma
+import re
 from pathlib import Path
 
 import conllu
 import pytest
 from commands import records, roles, run
 
+import srl
 from srl.formats.inputs import read_batches
+from srl.syntax.frames import AUXILIARIES
 from srl.syntax.trees import NO_TAG
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -100,3 +103,25 @@ def test_universal_propositions(shared):
     assert ten_columns(output) == ten_columns(gold)
     assert len(conllu.parse(output)) == gold.count("# sent_id")
     assert overall("gold", output)["f1"] >= 86
+
+
+def test_the_tables_heads_hold_those_of_universal_propositions(shared):
+    """Of the arguments that are just the phrase under a nominal gold head."""
+    text = lzma.decompress((shared / "inputs/public/en_ewt-up-dev.conllu.xz").read_bytes()).decode()
+    gold = [re.findall(r"(?m)^\d+\t.*", block) for block in text.strip().split("\n\n")]
+    gold = [[line.split("\t") for line in lines] for lines in gold]
+    given = [[n for n, row in enumerate(rows) if row[10:] and "." in row[10]] for rows in gold]
+    words = [[row[1] for row in rows] for rows in gold]
+    held, nominal = [], ("NOUN", "PROPN", "PRON")
+    for rows, at, sentence in zip(gold, given, srl.load().label_tokens(words, given), strict=True):
+        frames = [it for it in sentence.frames if it.arguments or it.roleset not in AUXILIARIES]
+        for frame, event in zip(frames, srl.rows([sentence]), strict=True):
+            for it in frame.arguments:
+                span, column = rows[it.start : it.end], 11 + at.index(frame.predicate)
+                inside = {row[0] for row in span}
+                tops = [row for row in span if row[6] not in inside and row[3] != "PUNCT"]
+                is_right = len(tops) == 1 and tops[0][column] == it.role
+                if is_right and it.role in ("ARG0", "ARG1", "ARG2") and tops[0][3] in nominal:
+                    held.append(tops[0][1] in event[f"{it.role.lower()}_head"])
+    print(f"{sum(held)} of {len(held)} heads hold the gold one")
+    assert len(held) > 3000 and sum(held) >= 0.93 * len(held)

@@ -24,6 +24,7 @@ def together(stage: Callable[[Batch], Batch], batches: Sequence[Batch]) -> list[
         batches[0].source,
         np.concatenate([it.lines for it in batches]),
         lacks_tree=np.concatenate([_or_false(it.lacks_tree, len(it)) for it in batches]),
+        has_parser_root=np.concatenate([_or_false(it.has_parser_root, len(it)) for it in batches]),
         is_aside=np.concatenate([_or_false(it.is_aside, len(it.trees.words)) for it in batches]),
     )
     done, bounds = stage(joined), pairwise(accumulate(map(len, batches), initial=0))

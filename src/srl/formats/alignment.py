@@ -54,7 +54,11 @@ def with_trees(batches: Iterable[Batch], parses: Iterable[Batch]) -> Iterator[Ba
             trees = both.take(np.arange(len(own)) + len(own) * differs)
         faults = parsed.faults | batch.faults
         yield replace(
-            batch, trees=trees, lacks_tree=differs & (np.diff(own.first_word) > 0), faults=faults
+            batch,
+            trees=trees,
+            lacks_tree=differs & (np.diff(own.first_word) > 0),
+            has_parser_root=parsed.has_parser_root,
+            faults=faults,
         )
 
 

@@ -31,6 +31,7 @@ class Batch:
     old_faults: dict[int, str] = field(default_factory=dict)  # those that the input tells of
     # Per sentence
     lacks_tree: Flags | None = None  # it has words, but they are flat, chunked or without real tags
+    has_parser_root: Flags | None = None  # S1, as BLLIP writes it, or ROOT, as CoreNLP does
     lost_words: Ints | None = None  # how many a sentence with none should have had; 0 if unknown
     documents: Strings | None = None
     offsets: Ints | None = None  # of `texts` in documents that were read whole; -1 if unknown
@@ -158,6 +159,7 @@ class Batch:
 _PER_SENTENCE = (
     "lines",
     "lacks_tree",
+    "has_parser_root",
     "lost_words",
     "documents",
     "offsets",

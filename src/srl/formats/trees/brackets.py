@@ -30,6 +30,7 @@ _WORD_TAGS = frozenset(
 _MARK_TAGS = frozenset(
     ", . : `` '' \" $ # -LRB- -RRB- -LSB- -RSB- -LCB- -RCB- CODE HYPH NFP SU SYM X XX".split()  # noqa: SIM905
 )
+_PARSER_ROOTS = (b"(S1", b"(ROOT")
 
 
 def tree_blocks(chunks: Iterable[bytes], source: str, size: int = BLOCK_BYTES) -> Iterator[Records]:
@@ -66,7 +67,17 @@ def read_trees(records: Records) -> Batch:
         trees = build_trees(data, records.start, records.end, faults)
     trees = replace(trees, words=unescaped(trees.words))
     messages = records.messages(faults * (faults != Fault.PLAIN_WORDS), lines)
-    return Batch(trees, records.source, records.lines, faults=messages, lost_words=lost)
+    by_parser = np.array(
+        [data.startswith(_PARSER_ROOTS, at) for at in records.start.tolist()], bool
+    )
+    return Batch(
+        trees,
+        records.source,
+        records.lines,
+        faults=messages,
+        has_parser_root=by_parser,
+        lost_words=lost,
+    )
 
 
 def _plainly_spaced(records: Records) -> bytes:
