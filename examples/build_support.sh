@@ -14,6 +14,7 @@ srl featurize "$ewt" "$ewt" "$ewt" --trees "$held_out" --trees "$charniak" \
     --system predicates --with "$out/lexicon.model" -o "$out/predicates.svm"
 srl train-ova "$out/predicates.svm" --size 0.3 -o "$out/predicates.model"
 
-srl featurize "$ewt" "$ewt" "$ewt" "$masc" "$skeletons" --trees "$held_out" --trees "$charniak" \
+srl featurize "$ewt" "$ewt" "$ewt" "$masc" "$skeletons" "$corpora/examples.train.conll.xz" \
+    --trees "$held_out" --trees "$charniak" \
     --per-roleset 200 --system senses --with "$out/lexicon.model" -o "$out/senses.svm"
 srl train-ova "$out/senses.svm" --size 1.2 -o "$out/senses.model"

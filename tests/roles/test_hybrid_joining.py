@@ -18,9 +18,10 @@ def test_a_tree_is_known_by_its_style():
     tree = "(S (NP (NNP Mia)) (VP (VBD went) (PP (IN to) (NP (NNP Rome)))))\n"
     changes = [("to", "into"), ("IN", "TO"), ("", ""), ("(S (NP", "(S (NP-SBJ")]
     trees = "".join(tree.replace(*change) for change in changes)
+    trees += f"(S1 {tree.strip()})"
     sentences = Sentences(parse_trees(trees), Lookups(Model.load(bundled("cbc"))))
-    kinds = kinds_of_tree(Predicates(sentences, np.array([1, 5, 9, 13])))
-    assert kinds.tolist() == [UNKNOWN, OLDER, GOLD, OURS]
+    kinds = kinds_of_tree(Predicates(sentences, np.array([1, 5, 9, 13, 17])))
+    assert kinds.tolist() == [UNKNOWN, OLDER, GOLD, OURS, OLDER]
 
 
 @pytest.mark.parametrize(("kind", "winner"), [(GOLD, 2), (OLDER, 1)])

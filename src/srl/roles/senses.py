@@ -22,6 +22,7 @@ from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
 LABELS = [NULL, "SENSE"]
+_ENCODER_SAY = 2  # against 1 for the classifier; chosen on the development sets
 _PARTICLE_TAGS = frozenset({"RP", "IN", "RB", "JJ", "RBR"})
 _FARTHEST_PARTICLE = 12  # words
 
@@ -200,12 +201,12 @@ def choose_senses(
 def judge_senses(
     rivals: Senses, model: Model, encoder_scores: SenseScores | None
 ) -> tuple[Floats, Codes]:
-    """Each sense's log odds, with its log probability by any encoder added, and its features."""
+    """Each sense's log odds, with any encoder's say added, and its features."""
     classifier = SENSES.classifier(model)
     codes = SENSE.codes(rivals, classifier.features)
     odds = classifier.odds(codes)
     if encoder_scores is not None and len(odds):
-        scores, first = encoder_scores(rivals), run_starts(rivals.frame)
+        scores, first = _ENCODER_SAY * encoder_scores(rivals), run_starts(rivals.frame)
         totals = np.logaddexp.reduceat(scores, positions(first))
         odds += scores - totals[np.cumsum(first) - 1]
     return odds, codes

@@ -24,13 +24,13 @@ def missed_verbs(sentences: Sentences, given: Ints | None, reading: Reading | No
 
 
 def _by_lexicon(sentences: Sentences, predicates: Ints) -> Strings:
-    """Those that are no predicates as they were tagged, or are all that their sentences have."""
+    """Those that are no predicates as they were tagged."""
     if not len(predicates):
         return Strings(np.zeros(len(sentences.tags), np.intp), [""])
-    sentence, is_verb = sentences.batch.trees.sentence, sentences.tags.isin(VERB_TAGS | {"MD"})
-    is_verbless = np.bincount(sentence, is_verb)[sentence[predicates]] == 0
-    is_alone = np.bincount(sentence[predicates])[sentence[predicates]] == 1
-    is_unfit = (sentences.usual_entry[predicates] < 0) | is_verbless & is_alone
+    is_verb, is_unfit = (
+        sentences.tags.isin(VERB_TAGS | {"MD"}),
+        sentences.usual_entry[predicates] < 0,
+    )
     ids = np.zeros(len(is_verb), np.intp)
     words = predicates[~is_verb[predicates] & is_unfit]
     for word, bits in zip(words, sentences.possible_tags(words).tolist(), strict=True):

@@ -29,44 +29,36 @@ _FILTER = FeatureSet.chosen(
 
 _FULL = FeatureSet.chosen(
     {
-        "roleset": "slot route marker head_word head_tag first_word content_word content_class "
-        "syntactic_frame position function_label governing_verb trailer edge_tags "
-        "complement_head subject_class",
-        "predicate": "slot marker head_word content_subclass",
-        "slot": "head_word first_word last_word content_word content_class content_subclass "
-        "content_uses expansion function_label length parent_rule parent_head preceding_word "
-        "following_word clause word_after word_before governing_verb auxiliary verbnet_class "
-        "role_signature arg0_description syntactic_frame tail next_marker complement_class "
-        "subject_class complement_type wordless uses",
-        "route": "head_word first_word content_class marker left_sister_head right_sister "
-        "parent_rule between branch_head branch_start governing_verb clause edge_tags wordless",
+        "roleset": "route marker head_word head_tag first_word position governing_verb edge_tags "
+        "subject_class",
+        "predicate": "slot marker head_word",
+        "slot": "head_word content_class content_uses expansion function_label length parent_rule "
+        "parent_head word_after word_before governing_verb auxiliary role_signature "
+        "arg0_description syntactic_frame next_marker subject_class complement_type",
+        "route": "marker left_sister_head right_sister between branch_head branch_start "
+        "governing_verb clause edge_tags",
         "marker": "content_word content_tag content_class content_subclass content_ending "
-        "first_word last_word second_word verbnet_class role_signature arg2_description "
-        "predicate_class distance preceding_word following_word governing_verb position "
-        "predicate_kind length tail crossed complement_head subject_class complement_class "
-        "parent_head",
-        "head_word": "position predicate_kind first_word last_word preceding_word following_word",
+        "last_word second_word role_signature arg2_description distance preceding_word "
+        "following_word position predicate_kind length crossed",
+        "head_word": "position predicate_kind first_word last_word",
         "content_word": "next_marker trailer",
-        "content_class": "role_signature verbnet_class arg0_description governing_verb",
-        "content_subclass": "verbnet_class arg2_description predicate_class",
-        "parent_head": "predicate role_signature verbnet_class head_word",
-        "syntactic_frame": "role_signature verbnet_class arg2_description wordless",
+        "content_class": "role_signature arg0_description",
+        "content_subclass": "arg2_description",
+        "parent_head": "predicate verbnet_class head_word",
+        "syntactic_frame": "role_signature verbnet_class arg2_description",
         "crossed": "between distance branch_head governing_verb",
         "branch_head": "governing_verb",
-        "style": "slot route marker length trailer next_marker clause crossed edge_tags tail",
-        "role_numbers": "slot marker syntactic_frame",
-        "wordless_role": "slot marker head_word content_class content_subclass first_word "
-        "role_signature function_label wordless_runner_up wordless_null",
-        "wordless_belief": "slot marker",
-        **dict.fromkeys(["path", "phrase_type", "first_tag", "last_tag", "complements"], ""),
+        "style": "slot route edge_tags",
+        "role_numbers": "slot syntactic_frame",
+        "wordless_role": "marker first_word role_signature wordless_null",
+        **dict.fromkeys(["path", "first_tag", "last_tag", "complements"], ""),
     },
     cost=0.005,
 ).alone(
-    "roleset predicate slot route path marker phrase_type head_word head_tag first_word first_tag "
-    "last_word last_tag content_word content_class content_subclass content_ending content_uses "
-    "expansion function_label length position distance crossed next_marker arg0_description "
-    "arg2_description role_signature verbnet_class complements clause auxiliary predicate_kind "
-    "style wordless_role wordless_belief wordless_runner_up wordless_null"
+    "predicate slot route marker head_word content_word content_class content_subclass "
+    "crossed path first_tag last_tag complements head_tag first_word position function_label "
+    "last_word content_uses expansion length clause auxiliary role_signature arg0_description "
+    "next_marker content_ending arg2_description distance predicate_kind"
 )
 
 WITHOUT_WORDS = replace(

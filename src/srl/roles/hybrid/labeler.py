@@ -12,14 +12,15 @@ from srl.svm.classifier import NULL, Opinion, sigmoid
 from srl.syntax.arrays import Floats, Ints
 
 WORTH_KEEPING = 0.35
-_SURE, _NEGLIGIBLE = 0.99, 0.02  # no opinion counts for more than the first
+_BOUNDS = (0.001, 0.9999)  # no opinion counts as surer than these
+_NEGLIGIBLE = 0.02
 # By style of tree, a logistic regression fitted on the development sets. Its weights are for a
 # constant, the encoder's log odds, the SVMs', and a span that the SVMs did not classify.
 _WEIGHTS = {
-    "unknown": (0.11, 0.46, 0.44, 0.38),
-    "older": (0.15, 0.58, 0.47, 1.1),  # as Charniak's parser writes
-    "newer": (0.26, 0.3, 0.58, -1.1),  # as recent treebanks have
-    "functions": (-0.1, 0.49, 0.36, 0.58),  # as our parser writes
+    "unknown": (0.44, 0.2, 0.7, 1.07),
+    "older": (-0.04, 0.44, 0.34, 1.46),  # as Charniak's parser writes, or under a parser's root
+    "newer": (0.4, 0.2, 0.64, 0.63),  # as recent treebanks have
+    "functions": (-0.07, 0.34, 0.38, 1.49),  # as our parser writes
 }
 
 
@@ -38,9 +39,11 @@ def joint_beliefs(predicates: Predicates, model: Model) -> Beliefs:
 
 def kinds_of_tree(predicates: Predicates) -> Ints:
     """Per predicate, the row of `_WEIGHTS` for its tree's style."""
-    sentences = predicates.sentences
-    style = sentences.style.codes[sentences.batch.trees.sentence[predicates.word]]
-    return (style[:, None] == string_codes(list(_WEIGHTS))).argmax(1)
+    batch, style = predicates.sentences.batch, predicates.sentences.style.codes
+    kind = (style[:, None] == string_codes(list(_WEIGHTS))).argmax(1)
+    if batch.has_parser_root is not None:
+        kind[batch.has_parser_root] = list(_WEIGHTS).index("older")
+    return kind[batch.trees.sentence[predicates.word]]
 
 
 def combined(encoder: Floats, svm: Floats, kind: Ints) -> Floats:
@@ -48,7 +51,7 @@ def combined(encoder: Floats, svm: Floats, kind: Ints) -> Floats:
     is_possible = (encoder > 0) | (svm > _NEGLIGIBLE)
     is_possible[:, 0] = False
     row, role = np.nonzero(is_possible)
-    both = np.stack([encoder[row, role], svm[row, role]]).clip(1 - _SURE, _SURE)
+    both = np.stack([encoder[row, role], svm[row, role]]).clip(*_BOUNDS)
     evidence = np.vstack([np.ones(len(row)), np.log(both / (1 - both)), ~svm.any(1)[row]])
     weights = np.array(list(_WEIGHTS.values()))[kind[row]].T
     belief = sigmoid((evidence * weights).sum(0).astype(np.float32))
