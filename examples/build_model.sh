@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds the bundled default model as OUT/cbc.model. HELD_OUT comes from held_out_trees.sh.
+# Builds the bundled model for trees as OUT/cbc.model. HELD_OUT comes from held_out_trees.sh.
 # Steps whose model is already in OUT are skipped.
 #
 # Usage: build_model.sh CORPORA HELD_OUT OUT

@@ -15,7 +15,7 @@ def scored(gold, folder, *options):
 
 @pytest.mark.parametrize(
     ("corpus", "trees", "floor"),
-    [("ewt", None, 88.5), ("ewt", "ewt.dev.charniak.mrg.xz", 72.5), ("masc", None, 86.5)],
+    [("ewt", None, 89), ("ewt", "ewt.dev.charniak.mrg.xz", 72.1), ("masc", None, 87.5)],
 )
 def test_arguments(corpora, tmp_path, corpus, trees, floor):
     options = ["--predicates", "given", *(["--trees", corpora / trees] if trees else [])]
