@@ -83,7 +83,8 @@ def test_labelling_text_equals_labelling_its_parses():
         return [json.loads(line) for line in output.splitlines()]
 
     direct = records(srl("label", "--input", "text", "--format", "jsonl", text=ARTICLE))
-    piped = records(srl("label", "--format", "jsonl", text=srl("parse", text=ARTICLE)))
+    trees = srl("parse", text=ARTICLE)
+    piped = records(srl("label", "--system", "hybrid", "--format", "jsonl", text=trees))
     for one, other in zip(direct, piped, strict=True):
         assert one["words"] == other["words"]
         for frame, same in zip(one["frames"], other["frames"], strict=True):

@@ -60,7 +60,8 @@ def _connect(address: str) -> Any:
         ) from None
     for name in ("distributed", "tornado", "asyncio"):  # its faults reach us as exceptions too
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
-    logging.getLogger("distributed.client").disabled = True
+    for name in ("distributed.client", "tornado.application"):  # dask gives these their own levels
+        logging.getLogger(name).disabled = True
     warnings.filterwarnings("ignore", module="distributed")
     try:
         return Client(address, set_as_default=False)
