@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
-from itertools import groupby, pairwise, repeat
+from itertools import pairwise, repeat
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -94,14 +95,21 @@ class Sentence(_FromBatch):
 
 def rows(sentences: Sentence | Iterable[Sentence | Iterable[Sentence]]) -> list[Event]:
     """The rows of `--format csv` as dictionaries, for sentences or for documents of them."""
-    result = []
-    for _, run in groupby(_flattened(sentences), lambda it: _source(it)[0]):
-        members = list(run)
-        numbers = [batch.first + number for batch, number in map(_source, members)]
-        for event in events(replace(_batch_of(members), first=0)):
-            event["sentence"] = numbers[event["sentence"]]
-            result.append(event)
-    return result
+    sources = map(_source, _flattened(sentences))
+    return [dict(event) for batch, number in sources for event in _events_of(batch)[number]]
+
+
+_EVENTS = WeakKeyDictionary[Batch, list[list[Event]]]()
+
+
+def _events_of(batch: Batch) -> list[list[Event]]:
+    """By sentence. They are made once for all, since callers often ask a document at a time."""
+    if batch not in _EVENTS:
+        found: list[list[Event]] = [[] for _ in range(len(batch))]
+        for event in events(batch):
+            found[event["sentence"] - batch.first].append(event)
+        _EVENTS[batch] = found
+    return _EVENTS[batch]
 
 
 def _flattened(items: Any, depth: int = 2) -> Iterator[Sentence]:
