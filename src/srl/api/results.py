@@ -68,7 +68,7 @@ class Sentence(_FromBatch):
         """The tree that was given or found, or None if there are no words."""
         from nltk import Tree
 
-        trees = _batch_of([self]).trees
+        trees = _batch_of(self).trees
         nodes = [Tree(label, []) for label in trees.labels.tolist()]
         for node, parent in zip(nodes[1:], trees.parent[1:].tolist(), strict=True):
             nodes[parent].append(node)
@@ -78,18 +78,18 @@ class Sentence(_FromBatch):
 
     def to_allennlp(self) -> dict[str, Any]:
         """The record that AllenNLP's predictor gives."""
-        [(words, verbs)] = allennlp_records(_batch_of([self]))
+        [(words, verbs)] = allennlp_records(_batch_of(self))
         return {"words": words, "verbs": list(verbs)}
 
     def _repr_html_(self) -> str:
         from srl.formats.writers.html import fragment
 
-        return fragment(FORMATS["html"].write(replace(_batch_of([self]), opens_document=None)))
+        return fragment(FORMATS["html"].write(replace(_batch_of(self), opens_document=None)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickled, it takes along its own part of its batch and no more."""
         if hasattr(self, "_source"):
-            return _only_sentence, (_batch_of([self]).compact(),)
+            return _only_sentence, (_batch_of(self).compact(),)
         return Sentence, tuple(getattr(self, field.name) for field in fields(self))
 
 
@@ -128,11 +128,9 @@ def _source(sentence: Sentence) -> tuple[Batch, int]:
     return sentence._source
 
 
-def _batch_of(sentences: list[Sentence]) -> Batch:
-    """Of sentences that were labelled together."""
-    batch, first = _source(sentences[0])
-    chosen = np.array([sentence._source[1] for sentence in sentences], np.intp)
-    return replace(batch.take(chosen), first=batch.first + first)
+def _batch_of(sentence: Sentence) -> Batch:
+    batch, number = _source(sentence)
+    return replace(batch.take(np.array([number], np.intp)), first=batch.first + number)
 
 
 def _only_sentence(batch: Batch) -> Sentence:

@@ -27,10 +27,8 @@ def _by_lexicon(sentences: Sentences, predicates: Ints) -> Strings:
     """Those that are no predicates as they were tagged."""
     if not len(predicates):
         return Strings(np.zeros(len(sentences.tags), np.intp), [""])
-    is_verb, is_unfit = (
-        sentences.tags.isin(VERB_TAGS | {"MD"}),
-        sentences.usual_entry[predicates] < 0,
-    )
+    is_verb = sentences.tags.isin(VERB_TAGS | {"MD"})
+    is_unfit = sentences.usual_entry[predicates] < 0
     ids = np.zeros(len(is_verb), np.intp)
     words = predicates[~is_verb[predicates] & is_unfit]
     for word, bits in zip(words, sentences.possible_tags(words).tolist(), strict=True):
