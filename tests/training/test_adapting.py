@@ -13,9 +13,12 @@ from toy_corpus import toy_corpus, toy_frames
 from srl.features.lookups import Lookups
 from srl.models.bundled import bundled
 from srl.models.file import Model
-from srl.svm.classifier import softmax
-from srl.svm.correcting import translation
+from srl.svm.classifier import Opinion, softmax
+from srl.svm.correcting import FOLDS, PAIRS, Correcting, translation
 from srl.svm.descent import descend
+from srl.svm.feature_set import FeatureSet
+from srl.svm.training import SvmTraining
+from srl.syntax.strings import Strings
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -38,6 +41,17 @@ def test_a_translation_renames_a_label_and_ignores_honest_doubt():
     drawn = random.multinomial(1, probability / probability.sum(1, float)[:, None]).argmax(1)
     found = translation(probability, np.array([0, 1, 3])[drawn], 4)
     assert found == pytest.approx(np.eye(4)[[0, 1, 3]], abs=0.05)
+
+
+def test_a_correction_has_few_pairs_and_among_them_the_one_that_matters():
+    codes = np.random.default_rng(0).integers(1, 3, (16, 2000)).astype(np.uint64)
+    truth = Strings((codes[14] == codes[15]).astype(np.intp), ["no", "yes"])
+    opinion = Opinion(truth.table, np.full((2000, 2), 0.5, np.float32), codes)
+    features = FeatureSet.all_pairs(map(str, range(16)))
+    correcting = Correcting(opinion, truth, np.arange(2000) % FOLDS, features, SvmTraining())
+    correction = correcting.narrowed().correction(0.1)
+    assert len(correction.shift.pairs) == PAIRS < len(features.pairs)
+    assert (correction(opinion).probability.argmax(1) == truth.ids).all()
 
 
 def adapted(change, base="cbc", options=""):

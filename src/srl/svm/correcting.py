@@ -13,13 +13,15 @@ from srl.svm.descent import descend
 from srl.svm.expansion import Expansion
 from srl.svm.feature_set import FeatureSet
 from srl.svm.training import SvmTraining
-from srl.syntax.arrays import Floats, Ints
+from srl.syntax.arrays import Floats, Ints, owners
 from srl.syntax.strings import Strings
 
 FOLDS = 5
 COSTS = (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3)  # C, from hardly any change
 _SAME_LABEL = 2  # the weight, in rows, of the belief that a label means what it meant
 _ROUNDS = 30
+PAIRS = 48  # in a correction; more would slow labelling and gain nothing
+_SMALLEST = 1 / 60  # of the weights that are kept, as a share of the largest
 
 
 def translation(probability: Floats, y: Ints, labels: int) -> Floats:
@@ -58,7 +60,8 @@ class Correcting:
         features: FeatureSet,
         training: SvmTraining,
     ) -> None:
-        self.opinion, self.fold, self.features, self.training = opinion, fold, features, training
+        self.opinion, self.truth, self.fold = opinion, truth, fold
+        self.features, self.training = features, training
         new = (it for it, _ in Counter(truth.tolist()).most_common() if it not in opinion.labels)
         self.labels = [*opinion.labels, *new][: kernel.MAX_CLASSES]
         self.y = truth.positions_in(self.labels, 0)
@@ -69,6 +72,15 @@ class Correcting:
         """The translation that `rows` show, and every row's scores by that alone."""
         found = translation(self.opinion.probability[rows], self.y[rows], len(self.labels))
         return found, np.log(self.opinion.probability @ found)
+
+    def narrowed(self) -> Correcting:
+        """With only the pairs whose weights move most."""
+        rows, pairs = np.arange(len(self.y)), self.expansion.pairs
+        weights = descend(self.matrix, self._start(rows)[1], self.y, rows, COSTS[len(COSTS) // 2])
+        moved = np.bincount(owners(self.expansion.first), (weights[:-1] ** 2).sum(1), len(pairs))
+        best = pairs[np.argsort(-moved, kind="stable")[:PAIRS]]
+        features = FeatureSet.numbered(self.features.names, best.tolist())
+        return Correcting(self.opinion, self.truth, self.fold, features, self.training)
 
     def best_trial(self) -> Trial:
         """With the user's cost, or else the one whose held-out loss is least."""
@@ -99,9 +111,7 @@ class Correcting:
         weights = descend(self.matrix, start, self.y, rows, cost)
         if len(self.labels) == 2:
             weights = np.diff(weights)
-        weights[np.abs(weights) < np.abs(weights[:-1]).max(initial=0) / 500] = (
-            0  # too small for 8 bits
-        )
+        weights[np.abs(weights) < _SMALLEST * np.abs(weights[:-1]).max(initial=0)] = 0
         as_is = np.ones(weights.shape[1], np.float32), np.zeros(weights.shape[1], np.float32)
         shift = self.training.finish(
             csr_matrix(weights).T.tocsr(), self.expansion, as_is, self.labels, self.features

@@ -61,6 +61,7 @@ class Expansion:
 
     matrix: Matrix
     pairs: Ints  # the features of each kind of conjunction
+    first: Ints  # offsets of the conjunctions, by kind
     keys: Codes  # per conjunction, its key in the scoring kernel
     values: NDArray[np.float32]  # per index: √3, √2, or 1 for the constant
     counts: NDArray[np.intc]  # per conjunction, the rows that have it
@@ -89,6 +90,7 @@ class Expansion:
         return cls(
             Matrix.of(columns, values, width + 1),
             np.array(pairs, np.intp),
+            offsets(np.array(list(map(len, keys)))),
             np.concatenate(keys),
             np.repeat(values.astype(np.float32), [*map(len, keys), 1]),
             np.concatenate(counts),

@@ -32,6 +32,13 @@ class FeatureSet:
         distinct = {frozenset(pair): pair for pair in pairs if pair[0] != pair[1]}
         return cls(tuple(names), tuple(distinct.values()), cost)
 
+    @classmethod
+    def numbered(cls, names: Sequence[str], pairs: Iterable[Sequence[int]]) -> FeatureSet:
+        """From pairs as a classifier has them: a feature with itself is that feature alone."""
+        named = [(names[left], names[right]) for left, right in pairs]
+        features = cls(tuple(names), tuple(pair for pair in named if pair[0] != pair[1]))
+        return features.alone(" ".join(left for left, right in named if left == right))
+
     def alone(self, names: str) -> FeatureSet:
         """With weights of their own for only these space-separated features."""
         return replace(self, paired_only=tuple(n for n in self.names if n not in names.split()))

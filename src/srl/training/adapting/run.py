@@ -12,7 +12,7 @@ from srl.models.file import Model
 from srl.pipeline import Pipeline
 from srl.roles.arguments import LabelOptions
 from srl.roles.constituent.labeler import CBC
-from srl.svm.classifier import Classifier, Opinion
+from srl.svm.classifier import Opinion
 from srl.svm.correcting import FOLDS, Correcting
 from srl.svm.dataset import read_schema
 from srl.svm.feature_set import FeatureSet
@@ -89,9 +89,10 @@ def adapt(path: str, model: Model, training: SvmTraining) -> tuple[Model, Outcom
         new = open_to_users_roles(new, rows, batches)
     stage_rows = _StageRows(system, new, batches)
     classifier, after = stage_rows.classifier, stage_rows.score(stage_rows.opinion)
+    features = FeatureSet.numbered(classifier.features, classifier.pairs.tolist())
     correcting = Correcting(
-        stage_rows.opinion, stage_rows.truth, stage_rows.folds(), _features(classifier), training
-    )
+        stage_rows.opinion, stage_rows.truth, stage_rows.folds(), features, training
+    ).narrowed()
     trial = correcting.best_trial()
     corrected = stage_rows.score(trial.opinion)
     if corrected > after:
@@ -102,11 +103,3 @@ def adapt(path: str, model: Model, training: SvmTraining) -> tuple[Model, Outcom
     return new, Outcome(
         stage_rows.stage.measure, count, before, max(after, corrected), corrected > after
     )
-
-
-def _features(classifier: Classifier) -> FeatureSet:
-    """The classifier's own. Among its pairs, a feature with itself is that feature alone."""
-    names = classifier.features
-    pairs = [(names[left], names[right]) for left, right in classifier.pairs.tolist()]
-    features = FeatureSet(tuple(names), tuple(pair for pair in pairs if pair[0] != pair[1]))
-    return features.alone(" ".join(left for left, right in pairs if left == right))
