@@ -53,7 +53,8 @@ def test_early_and_late_shares_add_up():
     classifier = replace(classifier, temperatures=(Temperature(0, 2, 1.5),))
     first, rest = classifier.split(np.array(FEATURES) == "b")
     early = first.scores(codes)
-    assert np.allclose(early + rest.scores(codes), classifier.scores(codes), atol=1e-2)
+    whole = classifier.tempered(early + rest.scores(codes), codes)
+    assert np.allclose(whole, classifier.scores(codes), atol=1e-2)
     codes[1] = 3
     assert np.array_equal(early, first.scores(codes))
 

@@ -10,7 +10,7 @@ from srl.features.history import History
 from srl.features.system import System
 from srl.features.values import join, number
 from srl.models.file import Model
-from srl.svm.classifier import Classifier, log_softmax
+from srl.svm.classifier import Classifier, Temperature, log_softmax
 from srl.svm.kernel import conjunction_keys, place
 from srl.syntax.arrays import offsets
 from srl.syntax.iob import spans_of, tags_of
@@ -53,8 +53,8 @@ def true_codes(values, tags, first):
     return FEATURES.codes(rows, list(FEATURES.features))
 
 
-@pytest.fixture(scope="module")
-def model():
+@pytest.fixture(scope="module", params=[False, True], ids=["plain", "with temperatures"])
+def model(request):
     """Random weights, which favour ill-formed tags as often as any others."""
     random = np.random.default_rng(0)
     codes = true_codes(*random.integers(0, [[3], [5]], (2, 4000)), np.arange(0, 4001, 4))
@@ -65,7 +65,9 @@ def model():
     slots[position] = np.transpose([keys & 0xFFFF, 0 * keys + 0xFFFF, range(len(keys)), 0 * keys])
     dense = random.integers(-100, 100, (len(keys), 16)).astype(np.int8)
     names, biases = list(FEATURES.features), np.zeros(5, np.float32)
-    classifier = Classifier(TAGS, names, pairs, pilots, slots, dense, 0.01, biases)
+    temperatures = (Temperature(0, int(codes[0, 0]), 2), Temperature(1, int(codes[1, 0]), 3))
+    table = pilots, slots, dense, 0.01, biases
+    classifier = Classifier(TAGS, names, pairs, *table, temperatures=temperatures * request.param)
     return Model("toy", {"toy": classifier.to_part()})
 
 

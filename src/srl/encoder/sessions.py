@@ -1,7 +1,10 @@
 """Running exported networks, on onnxruntime."""
 
+from typing import Any
+
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 
 from srl.models.file import Part
 
@@ -16,3 +19,15 @@ def open_session(part: Part, name: str) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(
         graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower
     )
+
+
+def run_into(
+    session: onnxruntime.InferenceSession, feed: dict[str, NDArray[Any]], *outputs: NDArray[Any]
+) -> None:
+    """Write the results straight into contiguous arrays of their shapes."""
+    binding = session.io_binding()
+    for name, values in feed.items():
+        binding.bind_cpu_input(name, values)
+    for output, room in zip(session.get_outputs(), outputs, strict=True):
+        binding.bind_ortvalue_output(output.name, onnxruntime.OrtValue.ortvalue_from_numpy(room))
+    session.run_with_iobinding(binding)

@@ -9,6 +9,7 @@ after a verb is another. A tree that is already flat gives back its own chunks.
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from srl.features.folding import inherit
 from srl.features.sentences import VERB_TAGS, Sentences
@@ -179,21 +180,17 @@ class Chunks:
         return Trail(self.is_first & (bounds | (self._form == _FORMS.index("relative"))), self.sort)
 
     @cached_property
-    def _counts(self) -> list[Ints]:
+    def _counts(self) -> NDArray[np.int32]:
+        """By word, how many of each kind of word come before it."""
         tags = self.sentences.tags
         opens = self.kinds.isin({"SBAR"}) & self.is_first | tags.isin(_RELATIVE)
         counted = (tags.isin(_FINITE), opens, tags.isin({",", ":"}), tags.isin({"CC"}))
-        return [offsets(flags.astype(np.intp)) for flags in counted]
+        return np.stack(list(map(offsets, counted)), 1, dtype=np.int32)
 
     def census(self, start: Ints, end: Ints) -> Values:
         """A digit each, up to 2, for finite verbs, clause openers, commas and conjunctions."""
-        total = np.ones(len(start), np.intp)
-        for before in self._counts:
-            count: Ints = before[end] - before[start]
-            count = np.maximum(count, 0)
-            digit: Ints = np.minimum(count, 2)
-            total = 10 * total + digit
-        return number(total)
+        digits = (self._counts.take(end, 0) - self._counts.take(start, 0)).clip(0, 2).T
+        return number(10000 + 1000 * digits[0] + 100 * digits[1] + 10 * digits[2] + digits[3])
 
     @cached_property
     def content(self) -> Ints:

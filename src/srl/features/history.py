@@ -1,7 +1,6 @@
 """The tags already given to a sequence of rows, which some features of the next row read."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -22,12 +21,14 @@ class Trellis:
     opener: Ints  # the latest decision, perhaps this one, whose tag is a B
 
 
-class History(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class History:
     """Rows to be tagged, each after one decision. In a search, a row comes once per hypothesis."""
 
     trellis: Trellis
     decision: Ints
     row: Ints
+    known: dict[str, Values] = field(default_factory=dict)  # features that others build on
 
     @classmethod
     def of(cls, tags: Strings, first: Ints) -> History:

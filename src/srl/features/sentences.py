@@ -1,6 +1,7 @@
 """What features read from a batch of sentences. Each array is made when it is first needed."""
 
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from unicodedata import normalize
 
 import numpy as np
@@ -10,6 +11,7 @@ from srl.features.lexicon import TAGS, Lexicon
 from srl.features.lookups import Lookups
 from srl.features.values import Values, chain, choice, join, number, string_codes, text
 from srl.syntax.arrays import (
+    Codes,
     Flags,
     Floats,
     Ints,
@@ -51,6 +53,12 @@ def normal_form(word: str) -> str:
 _known_form = lru_cache(maxsize=1 << 15)(normal_form)
 
 
+@lru_cache(maxsize=1)  # each tagger reads the same words in turn
+def _forms(words: Strings) -> tuple[Strings, Codes]:
+    forms = words.map(_known_form)
+    return forms, string_codes(forms.table)
+
+
 def _padded(places: Ints) -> Ints:
     return followed_by(places, -1)
 
@@ -64,14 +72,11 @@ class Sentences:
         self.vectors = np.empty((0, 0), np.float32) if vectors is None else vectors
         self.categories, self.trees = one_style(batch.trees)
         self.leaf = batch.trees.leaf
+        self.forms, self.form_codes = _forms(self.trees.words)  # the codes are of their table
         self._having: dict[tuple[str, ...], Flags] = {}
         self.tags = self.categories.take(self.leaf)
 
     # Words
-
-    @cached_property
-    def forms(self) -> Strings:
-        return self.trees.words.map(_known_form)
 
     @cached_property
     def is_masked(self) -> Flags:
@@ -85,17 +90,13 @@ class Sentences:
         return np.bincount(sentence[self.is_masked], minlength=len(self.trees))[sentence] > 0
 
     @cached_property
-    def _form_codes(self) -> np.ndarray:
-        return string_codes(self.forms.table)
-
-    @cached_property
     def word(self) -> Values:
-        values = Values(self._form_codes[self.forms.ids], self.forms.__getitem__)
+        values = Values(self.form_codes[self.forms.ids], self.forms.__getitem__)
         return values.only(~self.is_masked).padded()
 
     @cached_property
     def ending(self) -> Values:
-        return text(self.forms.map(lambda form: form[-3:])).only(~self.is_masked).padded()
+        return text(self.forms.map(itemgetter(slice(-3, None)))).only(~self.is_masked).padded()
 
     @cached_property
     def tag(self) -> Values:
@@ -104,7 +105,7 @@ class Sentences:
     @cached_property
     def word_classes(self) -> list[Values]:
         """From coarse to fine."""
-        grains = self.lookups.word_classes(self._form_codes)
+        grains = self.lookups.word_classes(self.form_codes)
         return [number(grain[self.forms.ids]).only(~self.is_masked).padded() for grain in grains]
 
     def beside(self, words: Ints, offset: int) -> Ints:
@@ -125,7 +126,7 @@ class Sentences:
 
     @cached_property
     def _entries(self) -> tuple[Ints, Ints]:
-        return self.lexicon.entries(self._form_codes)
+        return self.lexicon.entries(self.form_codes)
 
     def readings(self, words: Ints, any_class: bool) -> tuple[Ints, Ints]:
         """The entries that fit the words' tags best, each with its position in `words`.

@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Callable
 from functools import lru_cache, partial
+from operator import itemgetter
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from srl.features.catalog import Catalog, Feature
 from srl.features.history import History
 from srl.features.lookups import LEXICON, WORD_CLASSES
 from srl.features.sentences import Sentences
-from srl.features.values import Values, join, number, string_codes, text
+from srl.features.values import Values, join, number, text
 from srl.syntax.arrays import Ints, ranges
 
 WINDOW = (-2, -1, 0, 1, 2)
@@ -60,12 +61,12 @@ def shape(word: str) -> str:
 
 
 def _piece(part: slice, sentences: Sentences) -> Values:
-    return text(sentences.forms.map(lambda form: form[part])).padded()
+    return text(sentences.forms.map(itemgetter(part))).padded()
 
 
 def _readings(sentences: Sentences) -> Values:
     """The open-class tags that the lexicon has for the word, and those in frequent use."""
-    first, last = sentences.lexicon.entries(string_codes(sentences.forms.table))
+    first, last = sentences.lexicon.entries(sentences.form_codes)
     form, entry = np.repeat(np.arange(len(first)), last - first), ranges(first, last)
     bits, tags = np.zeros(len(first), np.intp), sentences.lexicon.tags[entry].astype(np.intp)
     np.bitwise_or.at(bits, form, tags | (tags << 16) * (sentences.lexicon.count[entry] >= 10))

@@ -141,7 +141,9 @@ def describe(table: Ints, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> 
 
 
 def sum_rows(table: Floats, chosen: Ints) -> Floats:
-    """`table[chosen].sum(1)`, without the copies."""
+    """`table[chosen].sum(1)`, four rows at a time so that their cache misses overlap."""
+    if chosen.shape[1] % 4:
+        raise ValueError("the rows must come in fours")
     result = np.zeros((len(chosen), table.shape[1]), np.float32)
     rows: cython.float[:, ::1] = table
     index: cython.Py_ssize_t[:, ::1] = chosen
@@ -152,10 +154,12 @@ def sum_rows(table: Floats, chosen: Ints) -> Floats:
     k: cython.Py_ssize_t
     for i in range(index.shape[0]):
         total = cython.address(sums[i, 0])
-        for j in range(index.shape[1]):
-            row = cython.address(rows[index[i, j], 0])
+        for j in range(0, index.shape[1], 4):
+            a, b = cython.address(rows[index[i, j], 0]), cython.address(rows[index[i, j + 1], 0])
+            c = cython.address(rows[index[i, j + 2], 0])
+            d = cython.address(rows[index[i, j + 3], 0])
             for k in range(width):
-                total[k] += row[k]
+                total[k] = total[k] + a[k] + b[k] + c[k] + d[k]
     return result
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from srl.encoder.pieces import Pieces, Tokenizer, word_slots
-from srl.encoder.sessions import open_session
+from srl.encoder.sessions import open_session, run_into
 from srl.models.bundled import PARSER
 from srl.models.file import Model, Part, open_model
 from srl.parser.automaton import LOCAL, MOVE, NEXT, PROJECT, SHIFT, Beam, describe, sum_rows
@@ -120,16 +120,13 @@ class Parser:
         at, width = self._features.shape
         table = np.empty((at + len(pieces.of_slot) * self.settings.word_inputs, width), np.float32)
         table[:at] = self._features
-        tags = []
+        words = table[at:].reshape(len(pieces.of_slot), -1)
+        tags, at = np.empty(len(words), np.intp), 0
         for ids, shapes, chosen in pieces.views():
-            words, its_tags = self._reader.run(
-                None, {"ids": ids, "shapes": shapes, "chosen": chosen}
-            )
-            words = words.reshape(-1, width)
-            table[at : at + len(words)] = words
-            at += len(words)
-            tags.append(its_tags)
-        return table, np.concatenate(tags)
+            slots, at = slice(at, at + len(chosen)), at + len(chosen)
+            feed = {"ids": ids, "shapes": shapes, "chosen": chosen}
+            run_into(self._reader, feed, words[slots], tags[slots])
+        return table, tags
 
     def _search(self, pieces: Pieces, heads_vp: Flags) -> tuple[Ints, Ints, Ints, Ints]:
         """Tags, best moves, the function labels of what they complete, and moves a sentence."""

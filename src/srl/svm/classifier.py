@@ -114,9 +114,13 @@ class Classifier:
             raise ValueError("one row of codes is needed for each feature")
         table = self.pilots, self.slots, self.dense
         sums = kernel.sum_weights(codes, self.pairs, *table, self.scale, self.biases)
+        return self.tempered(sums, codes)
+
+    def tempered(self, scores: Floats, codes: Codes) -> Floats:
+        """Divided in place."""
         for feature, code, divisor in self.temperatures:
-            sums[positions(codes[feature] == code)] /= divisor
-        return sums
+            scores[positions(codes[feature] == code)] /= divisor
+        return scores
 
     def odds(self, codes: Codes) -> Floats:
         """Per row, the log-odds against the first of two labels."""
@@ -134,10 +138,10 @@ class Classifier:
         return 1 - sigmoid(odds) <= (self.cutoff.threshold if self.cutoff else 1)
 
     def split(self, late: Flags) -> tuple[Classifier, Classifier]:
-        """Two classifiers whose scores add up to this one's. The first reads no `late` feature."""
+        """Two whose scores add up to this one's, untempered. The first reads no `late` feature."""
         waits = late[self.pairs].any(axis=1)
-        rest = replace(self, pairs=self.pairs[waits], biases=0 * self.biases)
-        return replace(self, pairs=self.pairs[~waits]), rest
+        early = replace(self, pairs=self.pairs[~waits], temperatures=())
+        return early, replace(early, pairs=self.pairs[waits], biases=0 * self.biases)
 
     @classmethod
     def from_part(cls, part: Part) -> Classifier:

@@ -128,6 +128,7 @@ def sum_weights(
     result = np.empty((codes.shape[1], len(biases)), np.float32)
     pair: cython.Py_ssize_t[:, ::1] = pairs
     block: _Block = _Block(codes, pilots, slots, dense)
+    n: cython.Py_ssize_t
     for first in range(0, len(result), BLOCK):
         block.begin(first)
         for n in range(pair.shape[0]):
@@ -150,9 +151,10 @@ class _Block:
     narrow: cython.const[cython.uint][::1]  # the slots, if there is one score
     wide: cython.const[cython.ulonglong][::1]  # and if there are more
     dense: cython.const[cython.schar][:, ::1]
+    first: cython.Py_ssize_t
     rows: cython.Py_ssize_t
     value: cython.ulonglong[:, ::1]  # by feature and row, the scrambled code
-    lacking: cython.Py_ssize_t[::1]  # per feature, how many rows do not have it
+    lacking: cython.Py_ssize_t[::1]  # per feature, how many rows do not have it, or -1
     # Per row
     check: cython.ulonglong[::1]  # past 16 bits if the row lacks the pair
     found: cython.ulonglong[::1]  # its slot
@@ -183,22 +185,27 @@ class _Block:
 
     @cython.cfunc
     def begin(self, first: cython.Py_ssize_t) -> cython.void:
-        code, value = self.code, self.value
-        rows: cython.Py_ssize_t = min(value.shape[1], code.shape[1] - first)
-        feature: cython.Py_ssize_t
-        row: cython.Py_ssize_t
-        for feature in range(code.shape[0]):
+        self.first, self.rows = first, min(self.value.shape[1], self.code.shape[1] - first)
+        self.lacking[:], self.single[:], self.total[:] = -1, 0, 0
+
+    @cython.cfunc
+    def is_present(self, feature: cython.Py_ssize_t) -> cython.bint:
+        """In any row. A feature's codes are scrambled when it is first asked about."""
+        if self.lacking[feature] < 0:
+            code = cython.address(self.code[feature, self.first])
+            value = cython.address(self.value[feature, 0])
             lacking: cython.Py_ssize_t = 0
-            for row in range(rows):
-                own: cython.ulonglong = code[feature, first + row]
-                value[feature, row] = _scramble(own, feature) * (own != 0)
+            row: cython.Py_ssize_t
+            for row in range(self.rows):
+                own: cython.ulonglong = code[row]
+                value[row] = _scramble(own, feature) * (own != 0)
                 lacking += own == 0
             self.lacking[feature] = lacking
-        self.rows, self.single[:], self.total[:] = rows, 0, 0
+        return self.lacking[feature] < self.rows
 
     @cython.cfunc
     def add_pair(self, left: cython.Py_ssize_t, right: cython.Py_ssize_t) -> cython.void:
-        if self.lacking[left] < self.rows and self.lacking[right] < self.rows:
+        if self.is_present(left) and self.is_present(right):
             self.find_slots(left, right)
             if self.narrow.shape[0]:
                 self.add_singles()

@@ -49,21 +49,22 @@ class _Scorer:
         for i in np.flatnonzero(~is_late):
             self.codes[i] = features[i].read(rows, rows.sentences).codes
         early, self.rest = classifier.split(is_late)
-        self.early = early.scores(self.codes)
-        self.partners = np.setdiff1d(self.rest.pairs, np.flatnonzero(is_late))
-        self.codes = self.codes[self.partners]
+        self.early, self.tempered = early.scores(self.codes), classifier.tempered
+        read_again = [*self.rest.pairs.flat, *(it.feature for it in classifier.temperatures)]
+        self.partners = {i for i in read_again if not is_late[i]}
         self.late = [(i, features[i]) for i in np.flatnonzero(is_late)]
 
     def __call__(self) -> Floats:
         """Scores by hypothesis of the rows' history, and by label."""
         row = self.rows.history.row
-        codes = np.zeros((len(self.rest.features), len(row)), np.uint64)
-        codes[self.partners] = self.codes.take(row, axis=1)
+        codes = np.empty((len(self.codes), len(row)), np.uint64)  # the others are never read
+        for i in self.partners:
+            self.codes[i].take(row, out=codes[i], mode="clip")
         for i, feature in self.late:
             codes[i] = feature.read(self.rows, self.rows.sentences).codes
         scores = self.rest.scores(codes)
         scores += self.early.take(row, axis=0)
-        return scores
+        return self.tempered(scores, codes)
 
 
 @dataclass(frozen=True)

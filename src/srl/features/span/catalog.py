@@ -1,7 +1,7 @@
 """Every feature of a word, or of a run of words."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 
 import numpy as np
 
@@ -33,8 +33,20 @@ def _only_of[Kind: Spans](kind: type[Kind], **traits: bool) -> Callable[[Read[Ki
     return add
 
 
-late = _only_of(Stream, late=True)  # it reads the tags given so far
 proposed = _only_of(Proposals)  # it is of the second pass
+
+
+def late(read: Read[Stream]) -> Read[Stream]:
+    """A decorator that adds a feature of the tags given so far. It is read once at each step."""
+
+    @wraps(read)
+    def once(stream: Stream, sentences: Sentences) -> Values:
+        known = stream.history.known
+        if read.__name__ not in known:
+            known[read.__name__] = read(stream, sentences)
+        return known[read.__name__]
+
+    return _only_of(Stream, late=True)(once)
 
 
 # The paper's features, each at every place in the window
