@@ -6,7 +6,7 @@ No stage sees the asides, which are tokens such as a list's bullets.
 like those that it will meet.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -86,8 +86,8 @@ class Pipeline:
             return sentences
         given = gold_frames(batch).predicate if self.options.predicates == "given" else None
         verbs = missed_verbs(sentences, given, reading)
-        again = np.intersect1d(batch.trees.sentence[verbs.test(bool)], batch.treeless)
-        if not len(again):
+        missed = batch.trees.sentence[verbs.test(bool)]
+        if not (len(missed) and len(again := np.intersect1d(missed, batch.treeless))):
             return sentences
         return Sentences(_parsed(sentences.batch, again, verbs), lookups, vectors)
 
@@ -131,6 +131,8 @@ def with_missing_trees(batch: Batch) -> Batch:
 def _parsed(batch: Batch, sentences: Ints, verbs: Strings | None = None) -> Batch:
     from srl.parser.runtime import Parser  # late, as it imports onnxruntime
 
+    if len(sentences) == len(batch):
+        return Parser.load().parse(batch, verbs)
     if verbs is not None:
         verbs = verbs.take(np.isin(batch.trees.sentence, sentences))
     return batch.updated((sentences, Parser.load().parse(batch.take(sentences), verbs)))
@@ -147,9 +149,11 @@ def refuse_skeletons(batch: Batch) -> None:
             )
 
 
-def _slices(predicates: Predicates) -> Iterator[slice]:
+def _slices(predicates: Predicates) -> Iterable[slice]:
     """Runs of predicates, short enough for their candidates to fit in memory."""
     trees = predicates.sentences.batch.trees
-    size = np.cumsum(np.diff(trees.first_word)[trees.sentence[predicates.word]]) // _SLICE
+    if len(predicates) * len(trees.words) < _SLICE:
+        return [slice(0, None)]
+    size = np.cumsum(trees.lengths[trees.sentence[predicates.word]]) // _SLICE
     bounds = [0, *(positions(np.diff(size)) + 1).tolist(), len(predicates)]
     return map(slice, bounds, bounds[1:], strict=False)

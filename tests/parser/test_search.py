@@ -88,8 +88,8 @@ def test_a_state_is_described_by_its_local_nodes():
     )  # (S (NP The cook) (VP left)), before the last attaches
     moves = np.array([SHIFT, np_, SHIFT, ATTACH, s, SHIFT, vp, ATTACH, ATTACH])
     states = replay(moves, np.array([0, len(moves)]), np.array([0, 5]))
-    words, features = describe(states, 8, 9)
-    assert words.tolist() == [[3, 3, 4, 1, 3]]
+    features, words = np.hsplit(describe(states, 8, 9, np.zeros(12, np.intp), 5), [7])
+    assert (words / 5).tolist() == [[3, 3, 4, 1, 3]]
     assert features.tolist() == [[vp, vp, s, SHIFT, np_, ATTACH, 1]]
 
 

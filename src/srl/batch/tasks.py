@@ -58,7 +58,7 @@ def _by_tree(
     treeless = batch.treeless
     if not len(treeless):
         return with_trees(batch)
-    others = np.setdiff1d(np.flatnonzero(np.diff(batch.trees.first_word)), treeless)
+    others = np.setdiff1d(np.flatnonzero(batch.trees.lengths), treeless)
     if not len(others):
         return load_other()(batch)
     return batch.updated(

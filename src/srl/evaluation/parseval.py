@@ -119,7 +119,7 @@ class TreeScores:
         shift, count = word_shift(gold, predicted), len(gold)
         for batch in (gold, predicted):
             batch.require_trees("to score")
-        lengths = np.diff(gold.trees.first_word)
+        lengths = gold.trees.lengths
         self.unparsed += int(np.count_nonzero(np.diff(shift)))
         counted = ~gold.trees.tags.isin(PUNCTUATION)
         position = offsets(counted.astype(np.intp))

@@ -87,14 +87,8 @@ class Catalog[Rows: InSentences]:
     def codes(self, rows: Rows, names: Sequence[str]) -> Codes:
         """By feature and row, as a classifier takes them."""
         known: dict[str, Codes] = rows.known if isinstance(rows, Remembering) else {}
-        codes, sentences = np.empty((0, 0), np.uint64), rows.sentences
-        for number, name in enumerate(names):  # one at a time, to stay in the cache
-            column = known.get(name)
-            if column is None:
-                column = self.features[name].read(rows, sentences).codes
-            if not number:
-                codes = np.empty((len(names), len(column)), np.uint64)
-            codes[number] = column
-        if isinstance(rows, Remembering):
-            known.update(zip(names, codes, strict=True))
-        return codes
+        sentences = rows.sentences
+        for name in names:
+            if name not in known:
+                known[name] = self.features[name].read(rows, sentences).codes
+        return np.concatenate([known[name] for name in names]).reshape(len(names), -1)

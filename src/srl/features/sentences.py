@@ -128,6 +128,12 @@ class Sentences:
     def _entries(self) -> tuple[Ints, Ints]:
         return self.lexicon.entries(self.form_codes)
 
+    @cached_property
+    def _tag_bits(self) -> Ints:
+        """Per entry of the tags' table, the lexicon's bits for that tag, and for its class."""
+        both = _TAG_BITS, _CLASS_BITS
+        return np.array([[it.get(t, 0) for t in self.tags.table] for it in both], np.intp)
+
     def readings(self, words: Ints, any_class: bool) -> tuple[Ints, Ints]:
         """The entries that fit the words' tags best, each with its position in `words`.
 
@@ -135,10 +141,8 @@ class Sentences:
         """
         first, last = (bound[self.forms.ids[words]] for bound in self._entries)
         owner, entry = np.arange(len(words)).repeat(last - first), ranges(first, last)
-        bits, tag = self.lexicon.tags[entry], self.tags.ids[words][owner]
-        fit = np.zeros(len(entry), np.intp)
-        for wanted in (_TAG_BITS, _CLASS_BITS):
-            fit += bits & np.array([wanted.get(t, 0) for t in self.tags.table], np.uint16)[tag] > 0
+        shared = self.lexicon.tags[entry] & self._tag_bits.take(self.tags.ids[words][owner], 1)
+        fit = np.add(*(shared > 0), dtype=np.intp)
         best = np.full(len(words), 0 if any_class else 1)
         np.maximum.at(best, owner, fit)
         kept = positions(fit == best[owner])
@@ -179,8 +183,13 @@ class Sentences:
     def having(self, *categories: str) -> Flags:
         """Per node, and False at -1."""
         if categories not in self._having:
-            self._having[categories] = followed_by(self.categories.isin(categories), False)
+            flags = bytes(map(categories.__contains__, self.categories.table)) + b"\0"
+            self._having[categories] = np.frombuffer(flags, bool).take(self._category_ids)
         return self._having[categories]
+
+    @cached_property
+    def _category_ids(self) -> Ints:
+        return _padded(self.categories.ids)
 
     @cached_property
     def category(self) -> Values:

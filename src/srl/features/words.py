@@ -109,7 +109,7 @@ def capitals(words: Words, sentences: Sentences) -> Values:
     """The share of the sentence's words with a capital, in quarters, and if this is its first."""
     trees = sentences.batch.trees
     counts = np.bincount(trees.sentence, trees.words.test(lambda word: word[:1].isupper()))
-    share = 4 * counts[trees.sentence] // np.diff(trees.first_word)[trees.sentence]
+    share = 4 * counts[trees.sentence] // trees.lengths[trees.sentence]
     return join(number(share.astype(np.intp)), number(words.beside(-1) < 0))
 
 

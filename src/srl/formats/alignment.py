@@ -48,7 +48,7 @@ def with_trees(batches: Iterable[Batch], parses: Iterable[Batch]) -> Iterator[Ba
     """
     for batch, parsed in aligned(batches, parses):
         trees, own = parsed.trees, batch.trees
-        differs = np.diff(trees.first_word) != np.diff(own.first_word)
+        differs = trees.lengths != np.diff(own.first_word)
         if differs.any():
             both = Trees.concatenate(trees, Trees.flat(own.words, own.first_word))
             trees = both.take(np.arange(len(own)) + len(own) * differs)
@@ -69,7 +69,7 @@ def _part(batch: Batch, start: int, end: int) -> Batch:
 
 
 def _compare(one: Batch, other: Batch, done: int) -> None:
-    lengths = [np.diff(batch.trees.first_word) for batch in (one, other)]
+    lengths = [batch.trees.lengths for batch in (one, other)]
     uneven = np.flatnonzero((lengths[0] != lengths[1]) & (lengths[0] > 0) & (lengths[1] > 0))
     shared = np.minimum(*lengths)
     if len(uneven):

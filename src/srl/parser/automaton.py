@@ -110,33 +110,46 @@ def replay(moves: Ints, first_move: Ints, first_slot: Ints) -> Ints:
     return result
 
 
-def describe(table: Ints, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> tuple[Ints, Ints]:
-    """The slots of WORD_INPUTS and the values of FEATURES, for states `first` up to `last`."""
-    result = (
-        np.empty((last - first, len(WORD_INPUTS)), np.intp),
-        np.empty((last - first, len(FEATURES)), np.intp),
-    )
+def describe(
+    table: Ints,
+    first: cython.Py_ssize_t,
+    last: cython.Py_ssize_t,
+    first_rows: Ints,
+    words: cython.Py_ssize_t,
+) -> Ints:
+    """Per state from `first` up to `last`, a row for some FEATURES and for `words` WORD_INPUTS.
+
+    Each input's rows count from its own of `first_rows`: one for a value, and `words` for a slot.
+    """
+    result = np.empty((last - first, len(first_rows)), np.intp)
     states: cython.Py_ssize_t[:, ::1] = table
-    slots: cython.Py_ssize_t[:, ::1] = result[0]
-    values: cython.Py_ssize_t[:, ::1] = result[1]
+    rows: cython.Py_ssize_t[:, ::1] = result
+    origin: cython.Py_ssize_t[::1] = first_rows
+    features: cython.Py_ssize_t = origin.shape[0] - words
     longest: cython.Py_ssize_t = LENGTHS - 1
-    row: cython.Py_ssize_t
-    for row in range(last - first):
-        state: cython.Py_ssize_t = first + row
+    value = cython.declare(cython.Py_ssize_t[7])
+    slot = cython.declare(cython.Py_ssize_t[5])
+    state: cython.Py_ssize_t
+    n: cython.Py_ssize_t
+    for state in range(first, last):
         below: cython.Py_ssize_t = states[state, _BELOW]
         length: cython.Py_ssize_t = states[state, _NEXT] - states[state, _START]
-        slots[row, 0] = states[state, _NEXT] - 1
-        slots[row, 1] = states[state, _START]
-        slots[row, 2] = states[state, _NEXT]
-        slots[row, 3] = states[below if below else state, _START]
-        slots[row, 4] = states[state, _CORNER]
-        values[row, 0] = states[state, _MOVE]
-        values[row, 1] = states[state, _LABEL]
-        values[row, 2] = states[below, _LABEL]
-        values[row, 3] = states[states[state, _RECENT], _LABEL]
-        values[row, 4] = states[states[below, _RECENT], _LABEL]
-        values[row, 5] = states[states[below, _BELOW], _LABEL]
-        values[row, 6] = min(length, 4 + length // 4, longest)
+        slot[0] = states[state, _NEXT] - 1
+        slot[1] = states[state, _START]
+        slot[2] = states[state, _NEXT]
+        slot[3] = states[below if below else state, _START]
+        slot[4] = states[state, _CORNER]
+        value[0] = states[state, _MOVE]
+        value[1] = states[state, _LABEL]
+        value[2] = states[below, _LABEL]
+        value[3] = states[states[state, _RECENT], _LABEL]
+        value[4] = states[states[below, _RECENT], _LABEL]
+        value[5] = states[states[below, _BELOW], _LABEL]
+        value[6] = min(length, 4 + length // 4, longest)
+        for n in range(features):
+            rows[state - first, n] = origin[n] + value[n]
+        for n in range(words):
+            rows[state - first, features + n] = origin[features + n] + slot[n] * words
     return result
 
 

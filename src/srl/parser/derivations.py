@@ -34,7 +34,7 @@ def derive(trees: Trees, nonterminals: Ints) -> Derivations:
     moves = np.full(len(nodes) + len(trees.words), SHIFT)
     completed = np.full(len(moves), -1)
     moves[at], completed[at] = np.where(projects, PROJECT + nonterminals[parent], ATTACH), nodes
-    lengths = np.diff(trees.first_word)
+    lengths = trees.lengths
     return Derivations(
         moves, offsets(np.diff(trees.first_node) - (lengths > 0) + lengths), completed
     )

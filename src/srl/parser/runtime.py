@@ -11,7 +11,7 @@ from srl.encoder.pieces import Pieces, Tokenizer, word_slots
 from srl.encoder.sessions import open_session, run_into
 from srl.models.bundled import PARSER
 from srl.models.file import Model, Part, open_model
-from srl.parser.automaton import LOCAL, MOVE, NEXT, PROJECT, SHIFT, Beam, describe, sum_rows
+from srl.parser.automaton import LOCAL, MOVE, NEXT, PROJECT, SHIFT, Beam, sum_rows
 from srl.parser.derivations import build
 from srl.parser.functions import GROUPS, with_functions, without_splits
 from srl.parser.pairs import pair_words
@@ -135,9 +135,10 @@ class Parser:
         history = np.zeros((len(beam.states), self._network.get_outputs()[0].shape[1]), np.float32)
         function_scores = [np.zeros((1, sum(map(len, GROUPS))), np.float32)]
         is_guided = heads_vp.any()
+        outputs = [it.name for it in self._network.get_outputs()]
         while beam.first < beam.last:
             states = beam.states[beam.first : beam.last]
-            rows = self.settings.input_rows(*describe(beam.states, beam.first, beam.last))
+            rows = self.settings.input_rows(beam.states, beam.first, beam.last)
             feed = {
                 "inputs": sum_rows(table, rows),
                 "local": history.take(states[:, LOCAL], 0).reshape(len(states), -1),
@@ -146,7 +147,7 @@ class Parser:
                 feed["next"] = pieces.ids[states[:, NEXT]]
             if len(history) < beam.last:
                 history = np.pad(history, ((0, beam.last), (0, 0)))
-            history[beam.first : beam.last], scores, *extra = self._network.run(None, feed)
+            history[beam.first : beam.last], scores, *extra = self._network.run(outputs, feed)
             function_scores += extra
             if is_guided:
                 at_verb = (states[:, MOVE] == SHIFT) & heads_vp[states[:, NEXT] - 1]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from srl.parser.automaton import FEATURES, LENGTHS, PROJECT, WORD_INPUTS
+from srl.parser.automaton import FEATURES, LENGTHS, PROJECT, WORD_INPUTS, describe
 from srl.syntax.arrays import Ints
 
 _LABEL = re.compile(r"[^\0- ]+")
@@ -42,12 +42,9 @@ class Settings:
         """Offsets, in one table, of the values of those FEATURES that are used."""
         return np.arange((2 if self.paper_model else len(FEATURES)) + 1) * max(self.moves, LENGTHS)
 
-    def input_rows(self, slots: Ints, values: Ints) -> Ints:
-        """The rows to sum for each described state, in a table of features and then of words."""
-        features, count = len(self.first_value) - 1, self.word_inputs
-        rows = np.concatenate([values[:, :features], slots[:, :count] * count], 1)
-        rows += self._first_rows
-        return rows
+    def input_rows(self, states: Ints, first: int, last: int) -> Ints:
+        """The rows to sum for some of the states, in a table of features and then of words."""
+        return describe(states, first, last, self._first_rows, self.word_inputs)
 
     @cached_property
     def _first_rows(self) -> Ints:

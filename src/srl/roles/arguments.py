@@ -63,6 +63,8 @@ class Arguments(NamedTuple):
 
     @classmethod
     def concatenate(cls, parts: list[Arguments]) -> Arguments:
+        if len(parts) == 1:
+            return parts[0]
         frame, start, end, roles, confidence = zip(*parts, strict=True)
         join = np.concatenate
         return cls(

@@ -33,7 +33,8 @@ def roleset_names(predicates: Predicates, with_senses: bool) -> tuple[Strings, S
     if not with_senses:
         rolesets = rolesets.map(lambda name: name.rpartition(".")[0] + ".XX")
     unknown = predicates.roleset < 0
-    words = predicates.word[unknown]
+    if not len(words := predicates.word[unknown]):
+        return rolesets, files
     guesses = Strings.of(
         map(
             guess_lemma,

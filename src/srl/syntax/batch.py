@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from srl.errors import SrlError
-from srl.syntax.arrays import Flags, Ints, ranges
+from srl.syntax.arrays import Flags, Ints, positions, ranges
 from srl.syntax.frames import Frames
 from srl.syntax.strings import Strings
 from srl.syntax.trees import Trees
@@ -49,7 +49,7 @@ class Batch:
     @classmethod
     def of_words(cls, flat: Trees, source: str, lines: Ints, **more: Any) -> Batch:
         """Sentences that have no trees yet."""
-        return cls(flat, source, lines, lacks_tree=np.diff(flat.first_word) > 0, **more)
+        return cls(flat, source, lines, lacks_tree=flat.lengths > 0, **more)
 
     def __len__(self) -> int:
         return len(self.trees)
@@ -66,12 +66,12 @@ class Batch:
     @property
     def treeless(self) -> Ints:
         """The sentences that lack a tree."""
-        return np.flatnonzero(() if self.lacks_tree is None else self.lacks_tree)
+        return np.empty(0, np.intp) if self.lacks_tree is None else positions(self.lacks_tree)
 
     @property
     def unparsed(self) -> Flags:
         """Per sentence, whether it has no words, yet is neither damaged nor an empty document."""
-        result = np.diff(self.trees.first_word) == 0
+        result = self.trees.lengths == 0
         result[[*self.faults, *self.old_faults]] = False
         return result if self.offsets is None else result & (self.offsets < 0)
 

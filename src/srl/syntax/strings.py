@@ -49,7 +49,7 @@ class Strings:
         return np.fromiter(map(holds, self.table), bool, len(self.table)).take(self.ids)
 
     def isin(self, wanted: Container[str]) -> Flags:
-        return self.test(wanted.__contains__)
+        return np.frombuffer(bytes(map(wanted.__contains__, self.table)), bool).take(self.ids)
 
     def positions_in(self, names: Iterable[str], missing: int = -1) -> Ints:
         """Per item, its place among `names`."""

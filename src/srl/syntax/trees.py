@@ -84,6 +84,11 @@ class Trees:
         return len(self.first_word) - 1
 
     @cached_property
+    def lengths(self) -> Ints:
+        """Per sentence, its words."""
+        return self.first_word[1:] - self.first_word[:-1]
+
+    @cached_property
     def categories(self) -> Strings:
         """Per node, the label without function labels and indices."""
         return self.labels.map(lambda label: split_label(label)[0])

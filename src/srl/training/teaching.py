@@ -28,7 +28,7 @@ def teach(
         LEXICON, {name: it for name, it in lexicon.parts.items() if name == LEXICON}, lexicon.name
     )
     for whole in batches:
-        lengths = np.diff(whole.trees.first_word)
+        lengths = whole.trees.lengths
         words = whole.trees.take(np.flatnonzero((lengths > 0) & (lengths <= REACH)))
         if not len(words):
             continue

@@ -9,7 +9,7 @@ from srl.features.catalog import Read, Remembering
 from srl.features.folding import climb
 from srl.features.predicates import Predicates, predicate_kind
 from srl.features.values import Values, chain, choice, join, number
-from srl.syntax.arrays import Flags, Ints, offsets
+from srl.syntax.arrays import Flags, Ints, offsets, positions
 
 
 class Constituents(Remembering):
@@ -29,6 +29,7 @@ class Constituents(Remembering):
         return len(self.node)
 
     def take(self, rows: Ints | Flags) -> Constituents:
+        rows = positions(rows) if rows.dtype == bool else rows
         places = self.frame[rows], self.node[rows], self.end[rows], self.tail[rows]
         result = Constituents(self.predicates, *places)
         result.known = {name: codes[rows] for name, codes in self.known.items()}
@@ -56,6 +57,11 @@ class Constituents(Remembering):
     @cached_property
     def is_after(self) -> Flags:
         return self.start > self.predicate
+
+    @cached_property
+    def is_sister(self) -> Flags:
+        """Of its predicate."""
+        return self.sentences.parent[self.node] == self.predicates.parent[self.frame]
 
     @cached_property
     def branch(self) -> Ints:

@@ -158,7 +158,7 @@ def _parses(fields: Fields, column: int, tags: Strings) -> Trees:
         trees = build_trees(brackets, edges[:-1], edges[1:], faults)
     for limit in (Fault.TOO_DEEP, Fault.TOO_MANY_NODES):
         fields.require(faults != limit, limit)
-    fields.require(np.diff(trees.first_word) == fields.lengths, Fault.BAD_PARSE_BITS)
+    fields.require(trees.lengths == fields.lengths, Fault.BAD_PARSE_BITS)
     return trees
 
 

@@ -53,7 +53,7 @@ def join_words(
     current, sentences, index, total, joined = None, None, -1, 0, 0
     for batch in batches:
         kept, found = [], list[str]()
-        for sentence, length in enumerate(np.diff(batch.trees.first_word).tolist()):
+        for sentence, length in enumerate(batch.trees.lengths.tolist()):
             if not length:
                 kept.append(sentence)
                 index += 1

@@ -59,7 +59,7 @@ def read_trees(records: Records) -> Batch:
     data = _plainly_spaced(records)
     trees = build_trees(data, records.start, records.end, faults)
     lacking = untagged(trees)
-    lost = np.diff(trees.first_word) * lacking
+    lost = trees.lengths * lacking
     for record in np.flatnonzero(faults == Fault.PLAIN_WORDS).tolist():
         lost[record] = len(data[records.start[record] : records.end[record]].split())
     if lacking.any():
@@ -120,14 +120,16 @@ def untagged(trees: Trees) -> Flags:
         before = positions(np.array(chosen, bool)[ids]).searchsorted(first)
         return before[1:] > before[:-1]
 
+    lacking = any_of([category in ("VP", "_") for category in categories], tag, trees.first_word)
+    has_tags = any_of([category in _WORD_TAGS for category in categories], tag, trees.first_word)
+    if has_tags.all():
+        return lacking
     verb_phrase = [category == "VP" for category in categories]
-    known = [category in _WORD_TAGS for category in categories]
     foreign = [not (category in _WORD_TAGS or category in _MARK_TAGS) for category in categories]
-    no_tag = [category in ("VP", "_") for category in categories]
-    words = np.diff(trees.first_word)
+    words = trees.lengths
     is_row = (words > 1) & (np.diff(trees.first_node) == words + 1)
-    return any_of(no_tag, tag, trees.first_word) | (
-        ~any_of(known, tag, trees.first_word)
+    return lacking | (
+        ~has_tags
         & (
             any_of(foreign, tag, trees.first_word)
             | any_of(verb_phrase, trees.labels.ids, trees.first_node)

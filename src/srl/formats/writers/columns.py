@@ -84,13 +84,13 @@ def write_trees(batch: Batch, style: Style) -> bytes:
     opening, closing = phrase_brackets(trees, Row("(", Text(trees.labels, escape), " "))
     tags, words = Text(trees.labels.take(trees.leaf), escape), Text(trees.words, escape)
     tree = listed(trees.first_word, Row(opening, "(", tags, " ", words, ")", closing), " ")
-    return render(Row(tree, when(np.diff(trees.first_word) == 0, "(())"), "\n"), len(trees))
+    return render(Row(tree, when(trees.lengths == 0, "(())"), "\n"), len(trees))
 
 
 def sentences(
     trees: Trees, row: Field, blank: Field | str, style: Style, heading: Field | str = ""
 ) -> bytes:
-    wordless = np.diff(trees.first_word) == 0
+    wordless = trees.lengths == 0
     return render(
         Row(heading, listed(trees.first_word, row), when(wordless, blank), "\n"),
         len(trees),

@@ -64,7 +64,7 @@ def write_jsonl(batch: Batch, style: Style) -> bytes:
         spans_where(frames, ~own, span, ", "),
         "]}",
     )
-    faults, wordless = fault_messages(batch), np.diff(trees.first_word) == 0
+    faults, wordless = fault_messages(batch), trees.lengths == 0
     texts = Strings.of(text or "" for text in batch.texts or ())
     record = Row(
         '{"sentence": ',

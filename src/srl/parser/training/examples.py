@@ -11,7 +11,7 @@ from torch import Tensor
 from srl.encoder.pieces import SHAPES, WINDOW, Tokenizer, slots, word_slots
 from srl.errors import SrlError
 from srl.formats.inputs import read_batches
-from srl.parser.automaton import LOCAL, NEXT, SHIFT, describe, replay
+from srl.parser.automaton import LOCAL, NEXT, SHIFT, replay
 from srl.parser.derivations import derive
 from srl.parser.functions import (
     UNOBSERVED,
@@ -208,7 +208,7 @@ def collate(group: Sequence[Example], settings: Settings) -> Tensors:
         None if mask.all() else tensor(mask),
         tensor(of_slot),
         tensor(joined("tags")[0]),
-        tensor(settings.input_rows(*describe(states, 1, len(states)))[order]),
+        tensor(settings.input_rows(states, 1, len(states))[order]),
         tensor(row[states[order + 1, LOCAL]]),
         offsets(np.bincount(step)).tolist(),
         tensor(moves[order]),

@@ -11,7 +11,7 @@ from srl.features.sentences import Sentences
 from srl.features.values import string_codes
 from srl.roles.classifying import span_keys
 from srl.svm.kernel import number_distinct
-from srl.syntax.arrays import Flags, positions
+from srl.syntax.arrays import positions
 
 _LIGHT = string_codes(["LV"])
 
@@ -42,16 +42,14 @@ def with_next_modifier(near: Constituents, sentences: Sentences) -> Constituents
     """SOLD [(the boat) (with the red sail)]"""
     can_follow = (sentences.is_modifier | sentences.having("VP"))[sentences.next_phrase[near.node]]
     is_phrase = ~sentences.trees.is_leaf[near.node]
-    return _joined(near.take(_is_sister(near) & near.is_after & can_follow & is_phrase))
+    return _joined(near.take(near.is_sister & near.is_after & can_follow & is_phrase))
 
 
 def compound_modifier(near: Constituents, sentences: Sentences) -> Constituents:
     """(the [real estate] SALE), in a flat noun phrase"""
     second, is_word = sentences.next_phrase[near.node], sentences.trees.is_leaf[near.node]
     before_noun = sentences.having("NN", "NNS", "NNP", "NNPS")[second] & (second < near.leaf)
-    return _joined(
-        near.take(_is_sister(near) & is_word & (near.end < near.predicate) & before_noun)
-    )
+    return _joined(near.take(near.is_sister & is_word & (near.end < near.predicate) & before_noun))
 
 
 def without_closing_comma(near: Constituents, sentences: Sentences) -> Constituents:
@@ -87,13 +85,8 @@ def with_repairs(near: Constituents) -> Constituents:
     return found.take(number_distinct(keys.view(np.uint64))[1])
 
 
-def _is_sister(near: Constituents) -> Flags:
-    """Per candidate, whether it is its predicate's own sister."""
-    return near.sentences.parent[near.node] == near.predicates.parent[near.frame]
-
-
 def _with_trailers(near: Constituents, sentences: Sentences) -> Constituents:
-    return near.take(_is_sister(near) & near.is_after & (sentences.trailer[near.node] >= 0))
+    return near.take(near.is_sister & near.is_after & (sentences.trailer[near.node] >= 0))
 
 
 def _joined(short: Constituents) -> Constituents:
