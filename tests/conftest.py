@@ -8,6 +8,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no worker is left with one of them at the end."""
+    slowest = {"test_build_scripts.py", "test_examples.py"}
+    items.sort(key=lambda item: item.path.name not in slowest)
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = os.environ.get("SRL_TEST_DATA")
