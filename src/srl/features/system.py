@@ -1,5 +1,7 @@
 """A system is one kind of classifier: its features, and how gold data becomes its rows."""
 
+from __future__ import annotations  # a dataclass that names itself is slow to make without
+
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -32,6 +34,8 @@ def _read(path: str, encoding: str) -> Iterable[Batch]:
 
 @dataclass(frozen=True, eq=False)
 class System[Rows: InSentences]:
+    """What `featurize --system` names."""
+
     name: str  # also the name of its classifier's part in a model
     catalog: Catalog[Rows]
     sets: dict[str, FeatureSet]  # `full` is the default

@@ -1,5 +1,7 @@
 """A trained one-versus-all classifier over features and their pairs."""
 
+from __future__ import annotations
+
 from dataclasses import asdict, dataclass, field, replace
 from typing import NamedTuple
 

@@ -1,5 +1,7 @@
 """Which features a classifier sees, and which pairs of them its kernel uses."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
