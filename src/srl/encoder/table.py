@@ -37,8 +37,8 @@ class PieceTable:
 
     @classmethod
     def from_part(cls, part: Part) -> PieceTable:
-        return cls(
-            part.array("codes", np.uint8, 2),
-            part.array("scales", np.float32),
-            part.array("columns", np.float32, 2),
-        )
+        codes, scales = part.array("codes", np.uint8, 2), part.array("scales", np.float32)
+        columns = part.array("columns", np.float32, 2)
+        if len(scales) != len(codes) or columns.shape != (2, 2 * codes.shape[1]):
+            raise ValueError("its sizes disagree")
+        return cls(codes, scales, columns)

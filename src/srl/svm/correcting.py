@@ -20,7 +20,7 @@ FOLDS = 5
 COSTS = (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3)  # C, from hardly any change
 _SAME_LABEL = 2  # the weight, in rows, of the belief that a label means what it meant
 _ROUNDS = 30
-PAIRS = 48  # in a correction; more would slow labelling and gain nothing
+PAIRS = 64  # in a correction; more would slow labelling and gain nothing
 _SMALLEST = 1 / 60  # of the weights that are kept, as a share of the largest
 
 

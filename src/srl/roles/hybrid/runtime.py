@@ -39,6 +39,7 @@ class RoleEncoder:
             self._role_head.get_outputs()[0].shape[2:] == [3, len(self.roles)]
             and self._reader.get_outputs()[1].shape[1] == len(self.tags) + 1
             and len(self._senses) == len(self._definitions) == len(self._rolesets) + 1
+            and self._reader.get_inputs()[0].shape[2] == self._table.columns.shape[1]
             and self._tokenizer.size <= len(self._table.codes)
         ):
             raise ValueError("its sizes disagree")
