@@ -35,8 +35,11 @@ class RoleEncoder:
             )
         except Exception as error:  # neither library has an error type of its own
             raise ValueError("its networks do not load") from error
+        taken = {it.name: tuple(it.shape[1:]) for it in self._role_head.get_inputs()}
         if not (
-            self._role_head.get_outputs()[0].shape[2:] == [3, len(self.roles)]
+            taken["senses"] == self._senses.shape[1:]
+            and taken["roles"] == self._definitions.shape[1:]
+            and self._role_head.get_outputs()[0].shape[2:] == [3, len(self.roles)]
             and self._reader.get_outputs()[1].shape[1] == len(self.tags) + 1
             and len(self._senses) == len(self._definitions) == len(self._rolesets) + 1
             and self._reader.get_inputs()[0].shape[2] == self._table.columns.shape[1]
