@@ -48,7 +48,7 @@ def with_trees(batches: Iterable[Batch], parses: Iterable[Batch]) -> Iterator[Ba
     """
     for batch, parsed in aligned(batches, parses):
         trees, own = parsed.trees, batch.trees
-        differs = trees.lengths != np.diff(own.first_word)
+        differs = trees.lengths != own.lengths
         if differs.any():
             both = Trees.concatenate(trees, Trees.flat(own.words, own.first_word))
             trees = both.take(np.arange(len(own)) + len(own) * differs)
@@ -56,7 +56,7 @@ def with_trees(batches: Iterable[Batch], parses: Iterable[Batch]) -> Iterator[Ba
         yield replace(
             batch,
             trees=trees,
-            lacks_tree=differs & (np.diff(own.first_word) > 0),
+            lacks_tree=differs & (own.lengths > 0),
             has_parser_root=parsed.has_parser_root,
             faults=faults,
         )

@@ -76,6 +76,8 @@ class Correcting:
     def narrowed(self) -> Correcting:
         """With only the pairs whose weights move most."""
         rows, pairs = np.arange(len(self.y)), self.expansion.pairs
+        if len(pairs) <= PAIRS:
+            return self
         weights = descend(self.matrix, self._start(rows)[1], self.y, rows, COSTS[len(COSTS) // 2])
         moved = np.bincount(owners(self.expansion.first), (weights[:-1] ** 2).sum(1), len(pairs))
         best = pairs[np.argsort(-moved, kind="stable")[:PAIRS]]

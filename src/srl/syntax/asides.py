@@ -68,7 +68,7 @@ def _with_asides(shown: Trees, given: Trees, asides: Ints, first: Ints, last: In
     """Each aside becomes a leaf of the lowest node that holds the words on both its sides."""
     start, end = first[shown.start], last[shown.end - 1] + 1
     roots, sentence = np.flatnonzero(shown.parent < 0), given.sentence[asides]
-    has_words = np.diff(given.first_word) > 0
+    has_words = given.lengths > 0
     start[roots], end[roots] = given.first_word[:-1][has_words], given.first_word[1:][has_words]
     # In preorder, the node after a word's leaf is the highest that begins with the next word.
     before = np.searchsorted(last, asides, "right") - 1
