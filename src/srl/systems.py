@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -80,7 +80,12 @@ def open_labeler(path: str | Path) -> Model:
     """A model with all its parts."""
     model = open_model(path)
     base = base_of(model)
-    return replace(model, parts=open_model(bundled(base)).parts | model.parts) if base else model
+    return _completed(model, open_model(bundled(base))) if base else model
+
+
+@lru_cache(maxsize=2)  # so that its networks are opened once, however many labelers use them
+def _completed(model: Model, base: Model) -> Model:
+    return replace(model, parts=base.parts | model.parts)
 
 
 def labeler_path(name: str) -> Path:

@@ -110,6 +110,12 @@ def test_tokens_and_tree_leaves_keep_their_brackets(labeler):
         labeler.label_tokens(["Pack", "it"])
 
 
+def test_labelers_share_the_encoder(labeler, monkeypatch):
+    expected = labeler.label_text("Mia left.")
+    monkeypatch.delattr("srl.roles.hybrid.runtime.open_session")
+    assert srl.load(system="hybrid").label_text("Mia left.") == expected
+
+
 def test_a_threshold_drops_arguments(labeler):
     [argument] = labeler.label(RICE)[0].frames[1].arguments
     assert argument.confidence < 1

@@ -96,6 +96,18 @@ def test_paths_equal_a_slow_walk_over_nltk_trees(lines):
     assert checked > 5000
 
 
+def test_sisters_equal_a_slow_search(lines):
+    sentences = verb_rows(lines[:30]).sentences
+    parent = sentences.trees.parent.tolist()
+    wanted = np.random.default_rng(0).random(len(parent) + 1) < 0.5
+    left, right = (sentences.nearest_sister(wanted, side) for side in (-1, 1))
+    for node, above in enumerate(parent):
+        sisters = [n for n, it in enumerate(parent) if it == above >= 0 and wanted[n]]
+        assert left[node] == max((n for n in sisters if n < node), default=-1)
+        assert right[node] == min((n for n in sisters if n > node), default=-1)
+    assert left[-1] == right[-1] == -1
+
+
 def test_codes_are_equal_exactly_when_spellings_are(lines):
     rows = verb_rows(lines)
     for name in CBC.sets["full"].names:

@@ -30,7 +30,7 @@ class Labeler:
 
     def __init__(self, task: Labelling) -> None:
         self._task, self._label = task, task.load()
-        self._label_given = replace(task, options=replace(task.options, predicates="given")).load()
+        self._label_given = replace(task, options=task.options._replace(predicates="given")).load()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Labeler, (self._task,)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -29,8 +29,7 @@ class Task(Protocol):
     def load(self) -> Callable[[Batch], Batch]: ...
 
 
-@dataclass(frozen=True)
-class BlockOutput:
+class BlockOutput(NamedTuple):
     data: bytes | Batch  # a batch whose output is too large to be made in one piece
     sentences: int
     faults: list[str]

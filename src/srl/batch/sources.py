@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from srl.errors import ModelError, SrlError
 from srl.formats.alignment import with_trees
@@ -55,8 +55,7 @@ class _Read:
         return self.batch
 
 
-@dataclass(frozen=True)
-class ColumnsWithTrees:
+class ColumnsWithTrees(NamedTuple):
     trees: str
     kind: str | None
     encoding: str
@@ -69,8 +68,7 @@ class ColumnsWithTrees:
         return [path, self.trees]
 
 
-@dataclass(frozen=True)
-class Featurized:
+class Featurized(NamedTuple):
     """The sentences of a `.svm` file.
 
     Labelling works from these and not from the rows, whose features may hold gold answers, such

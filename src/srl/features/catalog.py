@@ -1,8 +1,7 @@
 """Named features of one kind of row."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -27,8 +26,7 @@ class Remembering:
 type Read[Rows] = Callable[[Rows, Sentences], Values]  # a feature's values, for some rows
 
 
-@dataclass(frozen=True)
-class Feature[Rows: InSentences]:
+class Feature[Rows: InSentences](NamedTuple):
     read: Read[Rows]
     needs: str | None = None  # the supporting part of the model that it looks things up in
     late: bool = False  # it reads the tags already given, so it has a value for each hypothesis
@@ -67,7 +65,7 @@ class Catalog[Rows: InSentences]:
         """The same features for other rows, which get a feature's values by `share`."""
 
         def shared(feature: Feature[Any]) -> Feature[Others]:
-            return replace(feature, read=lambda rows, _: share(rows, feature.read))
+            return feature._replace(read=lambda rows, _: share(rows, feature.read))
 
         return Catalog({name: shared(feature) for name, feature in self.features.items()})
 

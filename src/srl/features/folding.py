@@ -84,6 +84,38 @@ def list_children(parents: Ints, offsets: Ints) -> tuple[Ints, Ints]:
     return children, places
 
 
+def nearest_sisters(parents: Ints, wanted: Flags, on_right: cython.bint) -> Ints:
+    """Per node in preorder, its nearest `wanted` sister on the left or the right, or -1."""
+    result = np.empty(len(parents), np.intp)
+    sister: cython.Py_ssize_t[::1] = result
+    seen: cython.Py_ssize_t[::1] = np.full(len(parents), -1)  # per node, its last such child
+    parent: cython.Py_ssize_t[::1] = parents
+    is_wanted: cython.const[cython.uchar][::1] = wanted.view(np.uint8)
+    for step in range(parent.shape[0]):
+        node: cython.Py_ssize_t = parent.shape[0] - 1 - step if on_right else step
+        sister[node] = -1
+        if parent[node] >= 0:
+            sister[node] = seen[parent[node]]
+            if is_wanted[node]:
+                seen[parent[node]] = node
+    return result
+
+
+def highest_without(parents: Ints, starts: Ints, ends: Ints, nodes: Ints, words: Ints) -> Ints:
+    """For each of `nodes`, its highest ancestor, or itself, that does not hold its word."""
+    result = nodes.copy()
+    node: cython.Py_ssize_t[::1] = result
+    parent: cython.Py_ssize_t[::1] = parents
+    start: cython.Py_ssize_t[::1] = starts
+    end: cython.Py_ssize_t[::1] = ends
+    word: cython.Py_ssize_t[::1] = words
+    for row in range(node.shape[0]):
+        above: cython.Py_ssize_t = parent[node[row]]
+        while above >= 0 and not start[above] <= word[row] < end[above]:
+            node[row], above = above, parent[above]
+    return result
+
+
 def climb(parents: Ints, lowest: Ints, offsets: Ints, downward: cython.bint) -> Ints:
     """Lists of the sizes that `offsets` gives: a node of `lowest` and its nearest ancestors."""
     result = np.empty(offsets[len(lowest)], np.intp)

@@ -1,6 +1,7 @@
 """The tags already given to a sequence of rows, which some features of the next row read."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,8 +11,7 @@ from srl.syntax.iob import opens
 from srl.syntax.strings import Strings
 
 
-@dataclass(frozen=True, eq=False)
-class Trellis:
+class Trellis(NamedTuple):
     """Decisions, each of which tags one row. Number 0 stands before every sequence."""
 
     tags: Values  # by tag number, and `NONE` at -1

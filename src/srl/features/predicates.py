@@ -8,7 +8,7 @@ from srl.features.catalog import Catalog, Read
 from srl.features.lexicon import find
 from srl.features.lookups import WORD_CLASSES
 from srl.features.sentences import Sentences
-from srl.features.values import Values, bucket, choice, join, number, string_codes
+from srl.features.values import Values, choice, join, number, string_codes
 from srl.syntax.arrays import Flags, Ints
 
 _HAVE = np.sort(string_codes(["have", "has", "had", "having", "'ve", "'d"]))
@@ -262,7 +262,7 @@ def complement_class(predicates: Predicates, sentences: Sentences) -> Values:
 @feature
 def complement_uses(predicates: Predicates, sentences: Sentences) -> Values:
     """How often the complement's head is a predicate itself, as a light verb's is."""
-    return word_uses(sentences, sentences.head[predicates.complement])
+    return sentences.uses.at(sentences.head[predicates.complement])
 
 
 @feature
@@ -290,11 +290,4 @@ def outer_rule(predicates: Predicates, sentences: Sentences) -> Values:
 @feature
 def uses(predicates: Predicates, sentences: Sentences) -> Values:
     """How often the corpora have the word's usual roleset as this part of speech."""
-    return word_uses(sentences, predicates.word)
-
-
-def word_uses(sentences: Sentences, words: Ints) -> Values:
-    entry = sentences.usual_entry[words]
-    count = np.full(len(entry), -1)
-    count[entry >= 0] = sentences.lexicon.count[entry[entry >= 0]]
-    return join(sentences.tag.at(words), bucket(count, (-1, 0, 2, 4, 8, 16, 32, 64, 128, 256)))
+    return sentences.uses.at(predicates.word)

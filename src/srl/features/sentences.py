@@ -9,7 +9,7 @@ import numpy as np
 from srl.features import folding
 from srl.features.lexicon import TAGS, Lexicon
 from srl.features.lookups import Lookups
-from srl.features.values import Values, chain, choice, join, number, string_codes, text
+from srl.features.values import Values, bucket, chain, choice, join, number, string_codes, text
 from srl.syntax.arrays import (
     Codes,
     Flags,
@@ -37,6 +37,7 @@ _SPELLINGS = {"``": '"', "''": '"', "“": '"', "”": '"', "—": "--", "n't": 
 _SPELLINGS |= {"ca": "can", "wo": "will", "[": "(", "]": ")", "{": "(", "}": ")"}
 _SPELLINGS |= {"n`t": "not", "n‘t": "not", "`s": "'s", "‘s": "'s"}
 _STAND_INS = str.maketrans("´ʼ′‐‑", "'''--", "\N{SOFT HYPHEN}")
+_NO_SENTENCE = np.full(16, -1)  # more than any window's width
 _TAG_BITS = {tag: 1 << i for i, tag in enumerate(TAGS)}
 _TAG_BITS |= dict.fromkeys(("VBD", "VBN"), _TAG_BITS["VBD"] | _TAG_BITS["VBN"])
 _CLASS_BITS = {tag: sum(1 << i for i, t in enumerate(TAGS) if t[0] == tag[0]) for tag in TAGS}
@@ -74,6 +75,7 @@ class Sentences:
         self.leaf = batch.trees.leaf
         self.forms, self.form_codes = _forms(self.trees.words)  # the codes are of their table
         self._having: dict[tuple[str, ...], Flags] = {}
+        self._beside: dict[int, Ints] = {}
         self.tags = self.categories.take(self.leaf)
 
     # Words
@@ -110,13 +112,16 @@ class Sentences:
 
     def beside(self, words: Ints, offset: int) -> Ints:
         """The words `offset` places on, or -1 beyond their sentences."""
-        sentence, moved = self._sentence, words + offset
-        moved[sentence.take(moved, mode="wrap") != sentence.take(words)] = -1
-        return moved
+        if offset not in self._beside:
+            sentence = self._sentence
+            moved = _padded(np.arange(len(self.leaf))) + offset
+            moved[sentence.take(moved, mode="wrap") != sentence[: len(moved)]] = -1
+            self._beside[offset] = moved
+        return self._beside[offset][words]
 
     @cached_property
     def _sentence(self) -> Ints:
-        return np.append(self.batch.trees.sentence, [-1] * 16)
+        return np.concatenate([self.batch.trees.sentence, _NO_SENTENCE])
 
     # The lexicon
 
@@ -171,6 +176,13 @@ class Sentences:
         result = np.full(len(self.usual_entry), -1)
         result[known] = self.lexicon.roleset[self.usual_entry[known]]
         return result
+
+    @cached_property
+    def uses(self) -> Values:
+        """Per word, its tag and how often the corpora have its usual entry."""
+        count, known = self.usual_entry.copy(), positions(self.usual_entry >= 0)
+        count[known] = self.lexicon.count[count[known]]
+        return join(self.tag, bucket(count, (-1, 0, 2, 4, 8, 16, 32, 64, 128, 256)))
 
     @cached_property
     def lemma(self) -> Values:
@@ -263,20 +275,17 @@ class Sentences:
         """Per node, its position in `children`."""
         return self._family[1]
 
-    def sister(self, nodes: Ints, offset: int) -> Ints:
-        other = self.children.take(self.place[nodes] + offset, mode="wrap")
-        return np.where((self.parent[other] == self.parent[nodes]) & (nodes >= 0), other, -1)
+    def sister(self, nodes: Ints, side: int) -> Ints:
+        """The nodes' next sisters on the left (-1) or the right (1)."""
+        return self._sisters[side > 0][nodes]
+
+    @cached_property
+    def _sisters(self) -> list[Ints]:
+        return [self.nearest_sister(self.parent >= 0, side) for side in (-1, 1)]
 
     def nearest_sister(self, wanted: Flags, side: int) -> Ints:
         """Per node, the nearest `wanted` sister on its left (-1) or its right (1)."""
-        ordered = self.children[::-side]
-        seen = np.maximum.accumulate(np.where(wanted[ordered], np.arange(len(ordered)), -1))
-        found = np.where(seen[:-1] < 0, -1, ordered[seen[:-1]])
-        result = np.full(len(self.parent), -1)
-        later: Ints = ordered[1:]
-        is_sister: Flags = self.parent[found] == self.parent[later]
-        result[later] = np.where(is_sister, found, -1)
-        return result
+        return folding.nearest_sisters(self.parent, wanted, side > 0)
 
     def count_before(self, counted: Flags) -> Ints:
         """Per node, the `counted` nodes before it in `children`: subtract a sister's to use it."""
@@ -322,16 +331,21 @@ class Sentences:
     @cached_property
     def trailer(self) -> Ints:
         """Per node, the highest modifier that ends it and does not follow a preposition."""
-        result, nodes = np.full(len(self.parent), -1), positions(~self.trees.is_leaf)
-        inner = nodes
-        for _ in range(4):
-            last = self.children[self.first_child[inner + 1] - 1]
-            is_inner = self.start[last] > self.start[inner]
-            found = self.is_modifier[last] & is_inner & self.having("NP", "VP", "ADJP")[inner]
-            result[nodes[found]] = last[found]
-            deeper = ~found & ~self.trees.is_leaf[last]
-            nodes, inner = nodes[deeper], last[deeper]
+        last = self.children[self.first_child[1:] - 1]
+        last[self.leaf] = last[-1] = -1
+        ends = self.is_modifier[last] & (self.start[last] > self.start)
+        ends &= self.having("NP", "VP", "ADJP")
+        result = np.where(ends, last, -1)
+        for _ in range(3):  # levels further down
+            result = np.where(ends, last, result[last])
         return result
+
+    @cached_property
+    def marker(self) -> Values:
+        """Per node, its category with a preposition or the like, or with a clause's verb's tag."""
+        has_word = self.having("PP", "SBAR", "WHADVP", "WHNP", "WHPP", "PRT")
+        head = self.tag.at(self.head).where(has_word, self.word.at(self.head))
+        return self.category.where(has_word | self.having("S", "VP"), join(self.category, head))
 
     # Verbs and their clauses
 

@@ -4,6 +4,7 @@ from __future__ import annotations  # a dataclass that names itself is slow to m
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from srl.errors import UsageError
 from srl.features.catalog import Catalog, InSentences
@@ -17,8 +18,7 @@ from srl.syntax.batch import Batch
 from srl.syntax.strings import Strings
 
 
-@dataclass(frozen=True, eq=False)
-class Examples[Rows: InSentences]:
+class Examples[Rows: InSentences](NamedTuple):
     """Rows with their true labels, and their places as word positions in the batch."""
 
     rows: Rows

@@ -40,7 +40,6 @@ class Words:
     def __init__(self, sentences: Sentences) -> None:
         self.sentences, self.word = sentences, np.arange(len(sentences.tags))
         self._columns: dict[str, Values] = {}
-        self._beside = {0: self.word}
 
     def column(self, name: str) -> Values:
         """One of `COLUMNS`, by word, with `NONE` at -1."""
@@ -49,9 +48,7 @@ class Words:
         return self._columns[name]
 
     def beside(self, offset: int) -> Ints:
-        if offset not in self._beside:
-            self._beside[offset] = self.sentences.beside(self.word, offset)
-        return self._beside[offset]
+        return self.sentences.beside(self.word, offset) if offset else self.word
 
 
 @lru_cache(maxsize=1 << 15)

@@ -1,7 +1,6 @@
 """What every labeler of arguments takes and gives, and how that becomes frames."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,8 +16,7 @@ from srl.syntax.strings import Strings
 ENCODER = "encoder"  # the part of a model that scores spans, senses and predicates from words
 
 
-@dataclass(frozen=True)
-class LabelOptions:
+class LabelOptions(NamedTuple):
     """How to label."""
 
     predicates: Literal["all", "verbs", "given"] = "all"

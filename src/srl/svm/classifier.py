@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -188,7 +188,7 @@ class Classifier:
     def to_part(self) -> Part:
         return Part(
             {key: getattr(self, key) for key in ("labels", "features", "scale", "temperatures")}
-            | {"options": asdict(self.cutoff) if self.cutoff else self.options.stored()},
+            | {"options": self.cutoff._asdict() if self.cutoff else self.options.stored()},
             {key: getattr(self, key) for key in ("pilots", "slots", "dense", "biases")}
             | {"pairs": self.pairs.astype(np.uint16)},
         ).holding("corrections", [correction.to_part() for correction in self.corrections])

@@ -1,12 +1,10 @@
 """How a classifier's rows were made, so that labelling makes them in the same way."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 
-@dataclass(frozen=True)
-class RowOptions:
+class RowOptions(NamedTuple):
     all_nodes: bool = False  # a row for every node, and not only for those near the predicate
     align: bool = False  # true arguments were shortened until they were constituents
     two_pass: bool = False  # a row for each span that a first pass finds, and not for each word
@@ -16,15 +14,14 @@ class RowOptions:
 
     def stored(self) -> dict[str, bool]:
         """The options that are on, as files keep them."""
-        return {name: True for name, is_on in asdict(self).items() if is_on}
+        return {name: True for name, is_on in self._asdict().items() if is_on}
 
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> RowOptions:
-        return cls(*(bool(stored.get(option.name)) for option in fields(cls)))
+        return cls(*(bool(stored.get(name)) for name in cls._fields))
 
 
-@dataclass(frozen=True)
-class Cutoff:
+class Cutoff(NamedTuple):
     """How a NULL filter prunes."""
 
     threshold: float  # a row is dropped if its probability of NULL is above this

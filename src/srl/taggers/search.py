@@ -5,7 +5,6 @@ B-NP I-NP and B-NP B-ADJP after two words. Each is scored with every tag for "bo
 I-NP cannot follow B-ADJP, and the best two of all those go on.
 """
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -67,8 +66,7 @@ class _Scorer:
         return self.tempered(scores, codes)
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(NamedTuple):
     system: System[Any]
     width: int  # hypotheses kept for a sequence
     margin: float  # how far a hypothesis's log-probability may fall behind the best

@@ -35,7 +35,7 @@ class Corpus:
         batches = self._batches(schema, numbering)
         data = featurize(batches, SYSTEMS[schema.system].system, schema, min_count)
         if numbering.is_its_own():
-            options = replace(schema.options, any_role=True)
+            options = schema.options._replace(any_role=True)
             data = replace(data, schema=replace(data.schema, options=options))
         return data
 

@@ -23,7 +23,7 @@ def new_schema(
     kind = SYSTEMS[system].system
     names = {*features.names, *(features.filter.names if features.filter else ())}
     features = replace(features, names=features.names + tuple(sorted(names - set(features.names))))
-    options = replace(options, repairs=any(it.shows_repair for it in kind.catalog.named(names)))
+    options = options._replace(repairs=any(it.shows_repair for it in kind.catalog.named(names)))
     empty = Vocabulary(np.empty(0, np.uint64), np.empty(0, np.intp))
     support = gather_support(system, features.names, options, models)
     return Schema(system, features, options, [kind.null], empty, support)
@@ -53,7 +53,7 @@ class SchemaRequest:
         """That of a model or a `.svm` file. Only `align` may differ, as it changes no feature."""
         schema = schema_of(path)
         options, names = (
-            replace(schema.options, align=self.options.align),
+            schema.options._replace(align=self.options.align),
             set(schema.features.names),
         )
         agrees = self.system in (None, schema.system)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from srl.features.catalog import Read, Remembering
-from srl.features.folding import climb
+from srl.features.folding import climb, highest_without
 from srl.features.predicates import Predicates, predicate_kind
 from srl.features.values import Values, chain, choice, join, number
 from srl.syntax.arrays import Flags, Ints, offsets, positions
@@ -66,13 +66,8 @@ class Constituents(Remembering):
     @cached_property
     def branch(self) -> Ints:
         """The node's highest ancestor, or itself, that does not hold the predicate."""
-        trees, branch, rows = self.sentences.trees, self.node.copy(), np.arange(len(self))
-        while len(rows):
-            above, word = trees.parent[branch[rows]], self.predicate[rows]
-            rises = (word < trees.start[above]) | (word >= trees.end[above])
-            rows = rows[rises]
-            branch[rows] = above[rises]
-        return branch
+        trees = self.sentences.trees
+        return highest_without(trees.parent, trees.start, trees.end, self.node, self.predicate)
 
     @cached_property
     def apex(self) -> Ints:
@@ -130,4 +125,4 @@ class Constituents(Remembering):
 
 def whole_nodes(predicates: Predicates, frame: Ints, node: Ints) -> Constituents:
     end = predicates.sentences.trees.end[node]
-    return Constituents(predicates, frame, node, end, np.full_like(node, -1))
+    return Constituents(predicates, frame, node, end, np.full(len(node), -1))

@@ -4,10 +4,10 @@ import numpy as np
 
 from srl.features.constituent.rows import Constituents
 from srl.features.lookups import WORD_CLASSES
-from srl.features.predicates import PREDICATE, complements, word_uses
+from srl.features.predicates import PREDICATE, complements
 from srl.features.sentences import Sentences
 from srl.features.values import Values, bucket, chain, join, number
-from srl.syntax.arrays import Ints, ranges
+from srl.syntax.arrays import ranges
 
 SYNTACTIC = PREDICATE.through(Constituents.shared)
 feature = SYNTACTIC.add
@@ -127,25 +127,13 @@ def content_ending(constituents: Constituents, sentences: Sentences) -> Values:
 @feature
 def content_uses(constituents: Constituents, sentences: Sentences) -> Values:
     """How often the content word is a predicate itself."""
-    return word_uses(sentences, constituents.content)
+    return sentences.uses.at(constituents.content)
 
 
 @feature
 def marker(constituents: Constituents, sentences: Sentences) -> Values:
     """The phrase type, with the head where that is a preposition or introduces a clause."""
-    return _marker(constituents, constituents.node)
-
-
-def _marker(constituents: Constituents, nodes: Ints) -> Values:
-    kind, head = constituents.sentences.category.at(nodes), constituents.sentences.head[nodes]
-    has_marker = constituents.sentences.having("PP", "SBAR", "WHADVP", "WHNP", "WHPP", "PRT")[nodes]
-    marked, inflected = (
-        join(kind, constituents.sentences.word.at(head)),
-        join(kind, constituents.sentences.tag.at(head)),
-    )
-    return kind.where(has_marker, marked).where(
-        constituents.sentences.having("S", "VP")[nodes], inflected
-    )
+    return sentences.marker.at(constituents.node)
 
 
 @feature
@@ -308,7 +296,7 @@ def branch_start(constituents: Constituents, sentences: Sentences) -> Values:
 @SYNTACTIC.add_with(shows_repair=True)
 def tail(constituents: Constituents, sentences: Sentences) -> Values:
     """The marker of the phrase gained or lost; absent from a whole node."""
-    return join(constituents.repair, _marker(constituents, constituents.tail)).only(
+    return join(constituents.repair, sentences.marker.at(constituents.tail)).only(
         constituents.tail >= 0
     )
 
@@ -316,15 +304,15 @@ def tail(constituents: Constituents, sentences: Sentences) -> Values:
 @feature
 def trailer(constituents: Constituents, sentences: Sentences) -> Values:
     """The marker of the last modifier inside the constituent, which a parser may have misplaced."""
-    return _marker(
-        constituents, np.where(constituents.tail < 0, sentences.trailer[constituents.node], -1)
+    return sentences.marker.at(
+        np.where(constituents.tail < 0, sentences.trailer[constituents.node], -1)
     )
 
 
 @feature
 def next_marker(constituents: Constituents, sentences: Sentences) -> Values:
-    return _marker(
-        constituents, np.where(constituents.tail < 0, sentences.next_phrase[constituents.node], -1)
+    return sentences.marker.at(
+        np.where(constituents.tail < 0, sentences.next_phrase[constituents.node], -1)
     )
 
 

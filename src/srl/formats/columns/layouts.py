@@ -1,12 +1,11 @@
 """The column layouts of role files, and how a sentence's rows show which one they have."""
 
 import re
-from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """Which column holds what, from 0. Role columns follow the `fixed` ones."""
 
     fixed: int

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -32,8 +31,7 @@ class Role(NamedTuple):
     themes: tuple[str, ...] = ()  # what VerbNet and FrameNet call it: recipient
 
 
-@dataclass(frozen=True)
-class Roleset:
+class Roleset(NamedTuple):
     id: str  # sell_out.02
     file: str  # sell
     name: str  # give in to the man

@@ -59,8 +59,8 @@ def open_to_users_roles(model: Model, rows: Schema, batches: Sequence[Batch]) ->
     classifier, parts = CBC.classifier(model), dict(model.parts)
     if NULL not in classifier.labels:
         raise ModelError(f"{model.name}: its roles cannot be adapted, as it was pruned hard")
-    options = replace(
-        classifier.options, any_role=classifier.options.any_role or rows.options.any_role
+    options = classifier.options._replace(
+        any_role=classifier.options.any_role or rows.options.any_role
     )
     parts[CBC.name] = replace(classifier, options=options).to_part()
     if FILTER in parts and (null_filter := CBC.classifier(model, FILTER)).cutoff:
@@ -79,6 +79,6 @@ def open_to_users_roles(model: Model, rows: Schema, batches: Sequence[Batch]) ->
             float(np.quantile(null[role == it], 1 - _MOST_LOST, method="lower"))
             for it in np.flatnonzero(np.bincount(role) > _FEW)
         )
-        cutoff = replace(null_filter.cutoff, threshold=max([null_filter.cutoff.threshold, *needed]))
+        cutoff = null_filter.cutoff._replace(threshold=max([null_filter.cutoff.threshold, *needed]))
         parts[FILTER] = replace(null_filter, cutoff=cutoff).to_part()
     return replace(model, parts=parts)
