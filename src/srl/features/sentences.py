@@ -130,7 +130,8 @@ class Sentences:
         return self.lookups.lexicon
 
     @cached_property
-    def _entries(self) -> tuple[Ints, Ints]:
+    def entries(self) -> tuple[Ints, Ints]:
+        """Per form of the table, where its entries in the lexicon start and end."""
         return self.lexicon.entries(self.form_codes)
 
     @cached_property
@@ -144,7 +145,7 @@ class Sentences:
 
         With `any_class`, a word with no entry of its part of speech takes the others'.
         """
-        first, last = (bound[self.forms.ids[words]] for bound in self._entries)
+        first, last = (bound[self.forms.ids[words]] for bound in self.entries)
         owner, entry = np.arange(len(words)).repeat(last - first), ranges(first, last)
         shared = self.lexicon.tags[entry] & self._tag_bits.take(self.tags.ids[words][owner], 1)
         fit = np.add(*(shared > 0), dtype=np.intp)
@@ -155,7 +156,7 @@ class Sentences:
 
     def possible_tags(self, words: Ints) -> Ints:
         """Per word, a bit for each of the lexicon's TAGS under which it can be a predicate."""
-        first, last = (bound[self.forms.ids[words]] for bound in self._entries)
+        first, last = (bound[self.forms.ids[words]] for bound in self.entries)
         result, owner = np.zeros_like(words), np.repeat(np.arange(len(words)), last - first)
         np.bitwise_or.at(result, owner, self.lexicon.tags[ranges(first, last)])
         return result

@@ -63,7 +63,7 @@ def _piece(part: slice, sentences: Sentences) -> Values:
 
 def _readings(sentences: Sentences) -> Values:
     """The open-class tags that the lexicon has for the word, and those in frequent use."""
-    first, last = sentences.lexicon.entries(sentences.form_codes)
+    first, last = sentences.entries
     form, entry = np.repeat(np.arange(len(first)), last - first), ranges(first, last)
     bits, tags = np.zeros(len(first), np.intp), sentences.lexicon.tags[entry].astype(np.intp)
     np.bitwise_or.at(bits, form, tags | (tags << 16) * (sentences.lexicon.count[entry] >= 10))
